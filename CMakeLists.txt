@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 4.4)
+project(pixref VERSION 0.1.0 DESCRIPTION "Reference CPU renderer and GPU parity harness"
+        LANGUAGES C CXX)
+
+option(PIXREF_TESTS "Build the tests" OFF)
+option(PIXREF_BENCHMARKS "Build the benchmarks" OFF)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Targets.cmake)
+include(cmake/Embed.cmake)
+
+find_package(TBB REQUIRED)
+find_package(xsimd REQUIRED)
+
+foreach(folder core io rasterizer cpu gpu parity app)
+  add_subdirectory(${folder})
+endforeach()
+
+if(PIXREF_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(PIXREF_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,1 @@
+pixref_library(core)
