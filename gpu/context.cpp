@@ -1,0 +1,180 @@
+#include "gpu/context.h"
+
+#include <glad/egl.h>
+
+#include "core/error.h"
+#include "gpu/program.h"
+
+namespace pixref::gpu {
+namespace {
+
+EGLenum egl_api(Api api) { return api == Api::es ? EGL_OPENGL_ES_API : EGL_OPENGL_API; }
+
+/// A driver answers with the newest version that is compatible with the one asked for.
+EGLContext create_context(EGLDisplay display, Api api) {
+  std::vector<EGLint> attributes = {EGL_CONTEXT_MAJOR_VERSION, 3};
+  if (api == Api::core) attributes.insert(attributes.end(), {EGL_CONTEXT_MINOR_VERSION, 3});
+  if (api != Api::es) {
+    attributes.insert(attributes.end(),
+                      {EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                       api == Api::core ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
+                                        : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT});
+  }
+  attributes.push_back(EGL_NONE);
+  eglBindAPI(egl_api(api));
+  EGLContext context =
+      eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+  if (context == EGL_NO_CONTEXT) {
+    constexpr std::array kNames = {"3.3", "compatibility", "ES 3"};
+    throw CannotJudge("the driver gives no OpenGL {} context (EGL error {:#x})",
+                      kNames.at(std::to_underlying(api)), eglGetError());
+  }
+  return context;
+}
+
+/// Makes a context current for a while, then the one that was. It cannot throw.
+class Visit {
+ public:
+  Visit(EGLDisplay display, EGLContext context, Api api) : visited_(display) {
+    if (context == context_) return;
+    switched_ = true;
+    eglBindAPI(egl_api(api));
+    entered_ = eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE;
+  }
+  Visit(const Visit&) = delete;
+  Visit& operator=(const Visit&) = delete;
+  ~Visit() {
+    if (!switched_) return;
+    eglBindAPI(api_);
+    eglMakeCurrent(context_ == EGL_NO_CONTEXT ? visited_ : display_, EGL_NO_SURFACE, EGL_NO_SURFACE,
+                   context_);
+  }
+
+  bool entered() const { return entered_; }
+
+ private:
+  EGLDisplay visited_;
+  EGLDisplay display_ = eglGetCurrentDisplay();
+  EGLContext context_ = eglGetCurrentContext();
+  EGLenum api_ = eglQueryAPI();
+  bool switched_ = false;
+  bool entered_ = true;
+};
+
+bool has_debug_output() { return glDebugMessageControl != nullptr; }
+
+}  // namespace
+
+int get_integer(GLenum name) {
+  GLint value = 0;
+  glGetIntegerv(name, &value);
+  return value;
+}
+
+Context::Context(void* display, Api api)
+    : display_(display), handle_(create_context(display, api)), api_(api) {
+  make_current();
+  // EGL's function addresses hold for every context, so each load only adds to those known.
+  const int loaded = (api == Api::es ? gladLoadGLES2 : gladLoadGL)(eglGetProcAddress);
+  version_ = 100 * GLAD_VERSION_MAJOR(loaded) + 10 * GLAD_VERSION_MINOR(loaded);
+
+  glDisable(GL_DITHER);
+  if (api != Api::es) glEnable(GL_FRAMEBUFFER_SRGB);  // OpenGL ES always encodes.
+  glPixelStorei(GL_PACK_ALIGNMENT, 1);
+  glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+  glGenVertexArrays(1, &empty_vertex_array_);
+  if (has_debug_output()) {
+    glEnable(GL_DEBUG_OUTPUT);
+    glDebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, nullptr, GL_FALSE);
+    glDebugMessageControl(GL_DEBUG_SOURCE_API, GL_DEBUG_TYPE_ERROR, GL_DONT_CARE, 0, nullptr,
+                          GL_TRUE);
+  }
+  glGetError();  // A driver without debug output has just said so.
+}
+
+Context::~Context() {
+  programs_.clear();
+  if (eglGetCurrentContext() == handle_) release();
+  eglDestroyContext(display_, handle_);
+}
+
+void Context::make_current() const {
+  if (eglGetCurrentContext() == handle_) return;
+  eglBindAPI(egl_api(api_));
+  if (eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, handle_) == EGL_FALSE) {
+    throw CannotJudge("the OpenGL context cannot be used (EGL error {:#x})", eglGetError());
+  }
+}
+
+void Context::release() const {
+  eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+}
+
+void Context::check_errors(std::string_view doing) const {
+  make_current();
+  const GLenum error = glGetError();
+  if (error == GL_NO_ERROR) return;
+  std::string reason = error == GL_OUT_OF_MEMORY ? "out of memory; try a smaller image"
+                                                 : formatted("error {:#x}", error);
+  std::string message(4096, '\0');
+  for (int i = 0;
+       has_debug_output() && glGetDebugMessageLog(1, message.size(), nullptr, nullptr, nullptr,
+                                                  nullptr, nullptr, message.data()) > 0;
+       ++i) {
+    if (i == 0) reason += formatted(" ({})", message.c_str());
+  }
+  throw CannotJudge("OpenGL failed while {}: {}", doing, reason);
+}
+
+Program& Context::program(const std::vector<ShaderSource>& sources) {
+  make_current();
+  auto found = programs_.find(sources);
+  if (found == programs_.end()) {
+    found = programs_.emplace(sources, std::make_unique<Program>(*this, sources)).first;
+  }
+  return *found->second;
+}
+
+void Context::draw_triangle() const {
+  make_current();
+  glBindVertexArray(empty_vertex_array_);
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+Object::Object(Context& context, Kind kind, GLenum stage) : context_(&context), kind_(kind) {
+  context.make_current();
+  // clang-format off
+  switch (kind) {
+    case Kind::buffer: glGenBuffers(1, &id_); break;
+    case Kind::framebuffer: glGenFramebuffers(1, &id_); break;
+    case Kind::program: id_ = glCreateProgram(); break;
+    case Kind::query: glGenQueries(1, &id_); break;
+    case Kind::renderbuffer: glGenRenderbuffers(1, &id_); break;
+    case Kind::sampler: glGenSamplers(1, &id_); break;
+    case Kind::shader: id_ = glCreateShader(stage); break;
+    case Kind::texture: glGenTextures(1, &id_); break;
+    case Kind::vertex_array: glGenVertexArrays(1, &id_); break;
+  }
+  // clang-format on
+}
+
+Object::~Object() {
+  if (id_ == 0) return;
+  const Visit visit(context_->display_, context_->handle_, context_->api_);
+  if (!visit.entered()) return;
+  // clang-format off
+  switch (kind_) {
+    case Kind::buffer: glDeleteBuffers(1, &id_); break;
+    case Kind::framebuffer: glDeleteFramebuffers(1, &id_); break;
+    case Kind::program: glDeleteProgram(id_); break;
+    case Kind::query: glDeleteQueries(1, &id_); break;
+    case Kind::renderbuffer: glDeleteRenderbuffers(1, &id_); break;
+    case Kind::sampler: glDeleteSamplers(1, &id_); break;
+    case Kind::shader: glDeleteShader(id_); break;
+    case Kind::texture: glDeleteTextures(1, &id_); break;
+    case Kind::vertex_array: glDeleteVertexArrays(1, &id_); break;
+  }
+  // clang-format on
+}
+
+}  // namespace pixref::gpu
