@@ -3,13 +3,12 @@
 #include "core/image.h"
 #include "core/plan.h"
 #include "gpu/context.h"
+#include "gpu/filter.h"
 
 namespace pixref::gpu {
 
 /// Which row of an Image is row 0 of a texture, where v = 0 and gl_FragCoord.y = 0.5.
 enum class Rows { top_first, bottom_first };
-
-enum class Filter { nearest, linear };
 
 struct Sampling {
   Filter filter = Filter::linear;

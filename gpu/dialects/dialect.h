@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -10,6 +11,7 @@
 
 #include "core/plan.h"
 #include "gpu/dialects/code.h"
+#include "gpu/filter.h"
 
 /// A reader turns a user's shader file into passes of GLSL, and says what the file's engine would
 /// supply to them. It needs no OpenGL.
@@ -53,7 +55,7 @@ struct ReadOptions {
 
 /// The corner of the picture where uv and gl_FragCoord are (0, 0).
 enum class Origin { bottom_left, top_left };
-enum class Filter { linear, nearest };
+using gpu::Filter;
 
 /// A uniform's value, written as `-u` takes it: numbers and expressions with commas between them.
 /// gpu/user/expression.h lists the names that it may use, such as `width`, `time`, `projection`
@@ -140,18 +142,26 @@ struct Blend {
   Picture onto = {Picture::Kind::previous};  ///< What the target holds beforehand.
 };
 
+struct Varying {
+  std::string name;
+  std::string type;
+  std::string value;  ///< For `inspect`. Empty if nothing supplies it, which stops a draw.
+  std::string source;
+};
+
 template <class T>
 using ByName = std::map<std::string, T, std::less<>>;
 
-/// One draw. It has `compute` alone, or `fragment` and perhaps `vertex`, or `vertex` alone for a
-/// mesh. With no `vertex`, a stage is made that gives the fragment stage uv and a white colour.
+/// One draw. It has `vertex` and `fragment`, or `compute` alone, or `vertex` alone for a mesh.
 /// The picture is the fragment output at location 0.
 struct ShaderPass {
   std::string name;
   Code vertex;
   Code fragment;
   Code compute;
-  bool es = false;  ///< GLSL ES, to be run in an ES context.
+  bool es = false;                ///< GLSL ES, to be run in an ES context.
+  bool compatibility = false;     ///< It needs OpenGL's compatibility profile.
+  bool generated_vertex = false;  ///< The user gave no vertex stage.
 
   /// From a uniform's or sampler's name in the GLSL to the user's, where they differ:
   /// "_Globals._Color" to "_Color". Arrays go by their name with no "[0]".
@@ -163,7 +173,8 @@ struct ShaderPass {
   std::vector<std::string> booleans;
   /// Uniforms that the file declares, used or not. `-u` may name them without error.
   std::vector<std::string> declared;
-  ByName<Attribute> attributes;  ///< By their name in the GLSL.
+  ByName<Attribute> attributes;   ///< By their name in the GLSL.
+  std::vector<Varying> varyings;  ///< Those that the fragment stage uses. May be left empty.
 
   std::optional<Blend> blend;
   double scale = 1;  ///< Of the target against the input, rounded up.
@@ -172,7 +183,8 @@ struct ShaderPass {
 struct ShaderFile {
   std::string dialect;  ///< For people: "GLSL ES 300", "Unity ShaderLab".
   Origin origin = Origin::bottom_left;
-  std::vector<ShaderPass> passes;  ///< Those that ReadOptions chose, in order.
+  bool premultiplied_alpha = false;  ///< Its engine's textures hold colour times alpha.
+  std::vector<ShaderPass> passes;    ///< Those that ReadOptions chose, in order.
   /// The names of all the file's passes, for `inspect`. May be left empty if there is only one.
   std::vector<std::string> pass_names;
   /// Sets of keywords, of which one each is defined at a time. An empty string stands for none.

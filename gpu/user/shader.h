@@ -15,7 +15,6 @@
 namespace pixref::gpu {
 
 class Device;
-using dialects::Filter;
 using dialects::Origin;
 
 /// Runs `work`, which calls the driver on behalf of the shader `label` and so may hang or crash.
@@ -112,6 +111,9 @@ class Shader {
   const std::string& name() const;  ///< The files, for messages.
   std::string dialect() const;
   Origin origin() const;
+  /// Its engine's textures hold colour times alpha, so only opaque inputs mean the same to it as
+  /// to an effect.
+  bool premultiplied_alpha() const;
   int draws() const;  ///< Passes, with their repeats.
   std::vector<std::string> pass_names() const;
   std::vector<std::string> notes() const;

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace pixref::gpu {
+
+enum class Filter { nearest, linear };
+
+}  // namespace pixref::gpu
