@@ -1,1 +1,7 @@
-# No sources yet.
+find_package(JPEG REQUIRED)
+find_package(OpenEXR REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(isal REQUIRED IMPORTED_TARGET GLOBAL libisal)
+
+pixref_library(io USES core)
+target_link_libraries(pixref_io PRIVATE JPEG::JPEG OpenEXR::OpenEXR PkgConfig::isal TBB::tbb)
