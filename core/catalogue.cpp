@@ -12,7 +12,8 @@ namespace pixref {
 std::span<const Effect> catalogue() {
   static const std::vector<Effect> effects = [] {
     std::vector<Effect> all;
-    for (const auto group : {colour_effects, neighbourhood_effects, depth_of_field_effects}) {
+    for (const auto group :
+         {colour_effects, neighbourhood_effects, depth_of_field_effects, geometry_effects}) {
       std::ranges::move(group(), std::back_inserter(all));
     }
     return all;

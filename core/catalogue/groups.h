@@ -9,6 +9,7 @@ namespace pixref {
 std::vector<Effect> colour_effects();
 std::vector<Effect> neighbourhood_effects();
 std::vector<Effect> depth_of_field_effects();
+std::vector<Effect> geometry_effects();
 
 /// The `direction` uniform of a pass along one axis.
 std::vector<double> along(bool horizontal);
