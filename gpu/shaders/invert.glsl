@@ -1,0 +1,5 @@
+uniform sampler2D source;
+
+vec4 shade(ivec2 pixel) {
+  return 1.0 - fetch(source, pixel);
+}
