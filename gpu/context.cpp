@@ -10,26 +10,28 @@ namespace {
 
 EGLenum egl_api(Api api) { return api == Api::es ? EGL_OPENGL_ES_API : EGL_OPENGL_API; }
 
-/// A driver answers with the newest version that is compatible with the one asked for.
+/// Asks for each version, newest first, because NVIDIA's driver gives no more than is asked for.
 EGLContext create_context(EGLDisplay display, Api api) {
-  std::vector<EGLint> attributes = {EGL_CONTEXT_MAJOR_VERSION, 3};
-  if (api == Api::core) attributes.insert(attributes.end(), {EGL_CONTEXT_MINOR_VERSION, 3});
-  if (api != Api::es) {
-    attributes.insert(attributes.end(),
-                      {EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                       api == Api::core ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
-                                        : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT});
-  }
-  attributes.push_back(EGL_NONE);
+  const std::vector<EGLint> versions =
+      api == Api::es ? std::vector{32, 31, 30} : std::vector{46, 45, 44, 43, 42, 41, 40, 33};
   eglBindAPI(egl_api(api));
-  EGLContext context =
-      eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
-  if (context == EGL_NO_CONTEXT) {
-    constexpr std::array kNames = {"3.3", "compatibility", "ES 3"};
-    throw CannotJudge("the driver gives no OpenGL {} context (EGL error {:#x})",
-                      kNames.at(std::to_underlying(api)), eglGetError());
+  for (const EGLint version : versions) {
+    std::vector<EGLint> attributes = {EGL_CONTEXT_MAJOR_VERSION, version / 10,
+                                      EGL_CONTEXT_MINOR_VERSION, version % 10};
+    if (api != Api::es) {
+      attributes.insert(attributes.end(),
+                        {EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                         api == Api::core ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
+                                          : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT});
+    }
+    attributes.push_back(EGL_NONE);
+    EGLContext context =
+        eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+    if (context != EGL_NO_CONTEXT) return context;
   }
-  return context;
+  constexpr std::array kNames = {"3.3", "3.3 compatibility", "ES 3"};
+  throw CannotJudge("the driver gives no OpenGL {} context (EGL error {:#x})",
+                    kNames.at(std::to_underlying(api)), eglGetError());
 }
 
 /// Makes a context current for a while, then the one that was. It cannot throw.
