@@ -3,38 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 
-struct inflate_state;
-
-// zlib streams (RFC 1950) through ISA-L, which is several times as fast as zlib itself.
 namespace pixref::io {
-
-/// Reads one zlib stream that is stored in pieces.
-class Inflater {
- public:
-  explicit Inflater(std::span<const std::string_view> pieces);
-  Inflater(const Inflater&) = delete;
-  Inflater& operator=(const Inflater&) = delete;
-  ~Inflater();
-
-  /// Fills `out`, or throws InputError.
-  void read(std::span<uint8_t> out);
-  /// Throws InputError unless the stream ends here with the right checksum.
-  void finish();
-
- private:
-  bool fill(std::span<uint8_t> out);
-  bool refill_input();
-
-  std::span<const std::string_view> pieces_;
-  std::string_view piece_;
-  std::string input_;
-  std::unique_ptr<inflate_state> state_;
-};
 
 /// How compressed bytes relate to their neighbours.
 enum class Framing {
@@ -43,6 +16,10 @@ enum class Framing {
   last_strip,   ///< Bare blocks that end the stream.
 };
 
+/// The first two bytes of a zlib stream (RFC 1950): deflate, with a 32 KiB window.
+inline constexpr std::string_view kZlibHeader = "\x78\x01";
+
+/// `data` must not be empty. The same data gives the same bytes on every machine.
 std::string deflate(std::span<const uint8_t> data, Framing framing);
 
 uint32_t crc32(std::string_view bytes);

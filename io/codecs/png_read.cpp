@@ -12,6 +12,7 @@
 #include "io/codecs/byte_reader.h"
 #include "io/codecs/codecs.h"
 #include "io/codecs/deflate.h"
+#include "io/codecs/inflate.h"
 #include "io/codecs/packed_pixels.h"
 #include "io/codecs/png_filter.h"
 

@@ -89,7 +89,7 @@ void write_pixels(const Image& image, const std::function<void(std::string_view)
         filter_rows<Pixel>(image, first, std::min(strip_rows, image.height() - first), step);
     std::string data =
         deflate(filtered, index + 1 < strips ? Framing::inner_strip : Framing::last_strip);
-    if (index == 0) data.insert(0, "\x78\x01");  // The zlib header: deflate, with a 32 KiB window.
+    if (index == 0) data.insert(0, kZlibHeader);
     return Strip{chunk("IDAT", data), Adler32::of(filtered)};
   };
   Adler32 checksum;

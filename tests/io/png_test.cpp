@@ -175,6 +175,22 @@ TEST(Png, WritesWhatLibpngReadsBack) {
   }
 }
 
+TEST(Png, WritesRunsOfEveryLengthAndVeryRareValues) {
+  // Steps along a row become single literals between runs. Their sizes are so unevenly spread that
+  // a plain Huffman code would be too long.
+  Image image({16384, 6}, Format::rgba8);
+  uint32_t step = 0;
+  uint8_t level = 0;
+  for (size_t i = 0, next = 0; i < image.bytes().size(); ++i) {
+    if (i == next) {
+      level += 1 + std::countr_zero(++step);
+      next += step < 600 ? step : 1;
+    }
+    image.bytes()[i] = std::byte{level};
+  }
+  EXPECT_TRUE(libpng_image(io::encode_png(image)) == image);
+}
+
 TEST(Png, RefusesEveryTruncationAndEveryFlippedBit) {
   std::string file = libpng_file({});
   expect_every_truncation_refused(file);
