@@ -8,11 +8,13 @@
 namespace pixref::app {
 
 Command list_command();
+Command devices_command();
 Command completion_command();
 
 std::vector<Command> commands() {
   return {
       list_command(),
+      devices_command(),
       completion_command(),
   };
 }
