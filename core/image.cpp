@@ -15,12 +15,13 @@
 namespace pixref {
 namespace {
 
-/// Aligned for any vector. Large blocks ask for huge pages: faulting in 4 KiB pages one by one
-/// takes longer than most effects do.
+/// Aligned for any vector, and padded so that one can be loaded from the last pixel. Large blocks
+/// ask for huge pages: faulting in 4 KiB pages one by one takes longer than most effects do.
 std::byte* allocate(size_t bytes) {
+  constexpr size_t kPadding = 256;
   constexpr size_t kHugePage = size_t{2} << 20;
   const size_t alignment = bytes >= kHugePage ? kHugePage : 64;
-  const size_t rounded = (bytes + alignment - 1) / alignment * alignment;
+  const size_t rounded = (bytes + kPadding + alignment - 1) / alignment * alignment;
   void* data = std::aligned_alloc(alignment, rounded);
   if (data == nullptr) throw std::bad_alloc();
   if (alignment == kHugePage) madvise(data, rounded, MADV_HUGEPAGE);

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cpu/maths/kernel.h"
+
+namespace pixref::cpu::PIXREF_ISA {
+
+inline auto invert(const Pass& pass) {
+  return per_channel(pass, [](auto&, auto value, int) { return 1.0F - value; });
+}
+
+}  // namespace pixref::cpu::PIXREF_ISA

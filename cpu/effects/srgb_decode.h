@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cpu/maths/kernel.h"
+
+namespace pixref::cpu::PIXREF_ISA {
+
+inline auto srgb_decode(const Pass& pass) {
+  return per_channel(pass, [](auto&, auto value, int) { return from_srgb(value); });
+}
+
+}  // namespace pixref::cpu::PIXREF_ISA

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "cpu/maths/kernel.h"
+
+namespace pixref::cpu::PIXREF_ISA {
+
+inline auto tonemap_exponential(const Pass& pass) {
+  const float exposure = pass.real("exposure");
+  return per_channel(pass, [=](auto& at, auto value, int) {
+    const auto x = at.note("exposed", value * exposure);
+    return 1.0F - exp(-x);
+  });
+}
+
+}  // namespace pixref::cpu::PIXREF_ISA

@@ -1,0 +1,116 @@
+// Turns passes into stages that compute plain values.
+
+#include "cpu/evaluators.h"
+#include "cpu/simd/fast_context.h"
+#include "cpu/simd/linear_stages.h"
+#include "kernel_table.h"
+
+namespace pixref::cpu::PIXREF_ISA {
+namespace {
+
+class FastBuilder {
+ public:
+  Pipeline build(const Task& task, Image& target) {
+    std::vector<Feed> results(task.passes.size());
+    for (size_t i = task.known.size(); i < task.passes.size(); ++i) {
+      const Pass& pass = task.passes[i];
+      StageShape shape = {.size = pass.size, .edge = pass.edge};
+      for (const Source source : pass.inputs) {
+        const Image* image = task.image(source);
+        shape.feeds.push_back(image != nullptr ? Feed{.image = image} : results[source]);
+      }
+      Image* destination = i + 1 == task.passes.size() ? &target : nullptr;
+      results[i] = with_maths(
+          pass, [&](const auto& maths) { return add(shape, maths, {pass.alpha, destination}); });
+      if (destination == nullptr) results[i] = as_stored(results[i], pass.format);
+    }
+    return std::move(pipeline_);
+  }
+
+  Pipeline build(const Image& image, Image& target) {
+    copy({.image = &image}, &target);
+    return std::move(pipeline_);
+  }
+
+ private:
+  template <class Maths>
+  Feed add_kernel(StageShape shape, const Kernel<Maths>& kernel, KernelOutput output = {}) {
+    return pipeline_.add(
+        std::make_unique<KernelStage<FastContext, Maths>>(std::move(shape), kernel, output));
+  }
+
+  StageShape same_as(Feed feed) const {
+    return {.size = pipeline_.size_of(feed), .feeds = {feed}, .grey = pipeline_.is_grey(feed)};
+  }
+
+  /// Decodes into planes, or encodes into `target`.
+  Feed copy(Feed feed, Image* target = nullptr) {
+    return add_kernel(same_as(feed), per_pixel([](auto& at) { return at.read(0); }),
+                      {.target = target});
+  }
+
+  Feed planar(Feed feed) { return feed.image != nullptr ? copy(feed) : feed; }
+
+  /// Rounds as a render target between two passes would.
+  Feed as_stored(Feed feed, Format format) {
+    if (format == Format::rgba32f || format == Format::r32f) return feed;
+    return add_kernel(same_as(feed), per_pixel([format](auto& at) {
+                        alignas(Vec) std::byte stored[sizeof(Pixels)];
+                        encode(stored, format, at.read(0), false);
+                        return decode(stored, format);
+                      }));
+  }
+
+  /// Adds a linear stage, which can only write planes.
+  Feed add_linear(std::unique_ptr<Stage> stage, Image* target) {
+    const Feed feed = pipeline_.add(std::move(stage));
+    return target != nullptr ? copy(feed, target) : feed;
+  }
+
+  template <class Maths>
+  Feed add(StageShape shape, const Kernel<Maths>& kernel, KernelOutput output) {
+    for (Feed& feed : shape.feeds) {
+      if (const Size size = pipeline_.size_of(feed); size != shape.size) {
+        StageShape stretched = same_as(planar(feed));
+        stretched.size = shape.size;
+        stretched.edge = shape.edge;
+        feed = pipeline_.add(
+            resample_stage(stretched, ResampleTable::stretch(size, shape.size), Alpha::filter));
+      } else if (kernel.gathers()) {
+        feed = planar(feed);
+      }
+    }
+    if (!kernel.gathers()) shape.edge = Edge::clamp;
+    shape.grey = kernel.grey;
+    return add_kernel(std::move(shape), kernel, output);
+  }
+
+  Feed add(StageShape shape, const Convolution& convolution, KernelOutput output) {
+    shape.feeds = {planar(shape.feeds[0])};
+    shape.grey = pipeline_.is_grey(shape.feeds[0]);
+    return add_linear(convolution_stage(shape, convolution, output.alpha), output.target);
+  }
+
+  Feed add(StageShape shape, const Resample& resample, KernelOutput output) {
+    const Feed filtered = planar(shape.feeds.back());
+    shape.feeds = output.alpha == Alpha::keep ? std::vector{planar(shape.feeds[0]), filtered}
+                                              : std::vector{filtered};
+    shape.grey = pipeline_.is_grey(filtered);
+    ResampleTable table(resample, pipeline_.size_of(filtered), shape.size);
+    return add_linear(resample_stage(shape, std::move(table), output.alpha), output.target);
+  }
+
+  Pipeline pipeline_;
+};
+
+}  // namespace
+
+Pipeline fast_pipeline(const Task& task, Image& target) {
+  return FastBuilder().build(task, target);
+}
+
+Pipeline conversion_pipeline(const Image& image, Image& target) {
+  return FastBuilder().build(image, target);
+}
+
+}  // namespace pixref::cpu::PIXREF_ISA
