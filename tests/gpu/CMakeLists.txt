@@ -1,1 +1,1 @@
-pixref_tests(gpu pixref::gpu)
+pixref_tests(gpu pixref::gpu pixref::cpu pixref::parity)
