@@ -7,12 +7,14 @@
 
 namespace pixref::app {
 
+Command diff_command();
 Command list_command();
 Command devices_command();
 Command completion_command();
 
 std::vector<Command> commands() {
   return {
+      diff_command(),
       list_command(),
       devices_command(),
       completion_command(),

@@ -72,6 +72,15 @@ std::string describe_tightness(const Result& result) {
   return line;
 }
 
+std::string describe_scores(const Scores& scores) {
+  std::string line = formatted("RMSE {:.6g}, PSNR {:.2f} dB", scores.rmse, psnr(scores.rmse));
+  if (const auto& seen = scores.perception) {
+    if (seen->ssim) line += formatted(", SSIM {:.6f}", *seen->ssim);
+    line += formatted(", FLIP mean {:.6f} max {:.6f}", seen->flip_mean, seen->flip_max);
+  }
+  return line;
+}
+
 }  // namespace
 
 std::string_view to_string(Verdict verdict) {
@@ -107,6 +116,7 @@ std::vector<std::string> describe(const Result& result) {
     if (cause->expected_kernel) describe_kernel(lines, "expected", *cause->expected_kernel);
     if (cause->actual_kernel) describe_kernel(lines, "actual", *cause->actual_kernel);
   }
+  if (result.scores) lines.push_back(describe_scores(*result.scores));
   for (const std::string& note : result.notes) lines.push_back("note: " + note);
   if (result.verdict == Verdict::mismatch && !result.reproduce.empty()) {
     lines.push_back("reproduce: " + result.reproduce);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/envelope.h"
+#include "parity/metrics/metrics.h"
 #include "parity/verdict.h"
 
 namespace pixref::parity {
@@ -91,6 +92,7 @@ struct Result {
   std::optional<Trial> shown;  ///< The trial that failed, or else one that stands for the rest.
   std::optional<Pictures> pictures;  ///< Of `shown`, if they were asked for.
   std::optional<Cause> cause;
+  std::optional<Scores> scores;
   std::string reproduce;  ///< A shell command.
   double seconds = 0;
 };

@@ -43,12 +43,23 @@ Json json_of(const Cause& cause) {
   return json;
 }
 
+Json json_of(const Scores& scores) {
+  Json json = {{"rmse", scores.rmse}, {"psnr", psnr(scores.rmse)}};
+  if (const auto& seen = scores.perception) {
+    json["ssim"] = seen->ssim ? Json(*seen->ssim) : Json();
+    json["flip_mean"] = seen->flip_mean;
+    json["flip_max"] = seen->flip_max;
+  }
+  return json;
+}
+
 Json json_of(const Result& result) {
   Json json = {{"name", result.name},           {"verdict", to_string(result.verdict)},
                {"message", result.message},     {"notes", result.notes},
                {"device", result.device},       {"profile", result.profile},
                {"trials", result.trials},       {"total", json_of(result.total)},
                {"reproduce", result.reproduce}, {"seconds", result.seconds}};
+  if (result.scores) json["scores"] = json_of(*result.scores);
   if (result.verdict == Verdict::mismatch) {
     if (result.shown) json["failure"] = json_of(*result.shown);
     json["cause"] = json_of(result.cause.value_or(Cause{}));

@@ -9,7 +9,7 @@
 // whole vectors, so every buffer must go on for kRowSlack bytes beyond its row.
 namespace pixref::io {
 
-inline constexpr size_t kRowSlack = 16;
+inline constexpr size_t kRowSlack = 64;
 
 enum class RowFilter : uint8_t { none, sub, up, average, paeth };
 

@@ -1,0 +1,1 @@
+pixref_tests(metrics pixref::parity pixref::io)
