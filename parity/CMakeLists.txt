@@ -1,6 +1,6 @@
 find_package(nlohmann_json REQUIRED)
 
-pixref_library(parity USES core gpu)
+pixref_library(parity USES core io rasterizer cpu gpu)
 target_link_libraries(pixref_parity PRIVATE TBB::tbb nlohmann_json::nlohmann_json)
 
 target_link_libraries(pixref_parity PUBLIC pixref::io)

@@ -38,15 +38,36 @@ std::string describe_worst(const WorstPixel& worst, Format format) {
   return line;
 }
 
-void describe_kernel(std::vector<std::string>& lines, std::string_view label,
-                     const Kernel& kernel) {
-  constexpr int kMostShown = 25;
-  // A single column reads better as a row.
-  const int columns = kernel.size.width == 1 ? kernel.size.height : kernel.size.width;
-  if (columns > kMostShown || std::ssize(kernel.weights) > kMostShown * columns) return;
-  for (size_t i = 0; i < kernel.weights.size(); ++i) {
-    if (i % columns == 0) lines.push_back(formatted("{:<9}", i == 0 ? label : ""));
-    lines.back() += kernel.weights[i] == 0 ? "       ." : formatted(" {:7.4f}", kernel.weights[i]);
+std::string row_of_weights(std::string_view label, std::span<const float> weights) {
+  std::string line = formatted("  {:<13}", label);
+  for (const float weight : weights)
+    line += weight == 0 ? "       ." : formatted(" {:7.4f}", weight);
+  return line;
+}
+
+/// A small kernel is shown whole, and a large one as the sums of its columns and of its rows.
+void describe_kernels(std::vector<std::string>& lines, const Kernel& expected,
+                      const Kernel& actual) {
+  constexpr int kLargestWhole = 5;
+  const auto [width, height] = expected.size;
+  const std::array kernels = {std::pair{"expected", &expected}, std::pair{"actual", &actual}};
+  if (std::max(width, height) <= kLargestWhole) {
+    for (const auto& [label, kernel] : kernels) {
+      for (int y = 0; y < height; ++y) {
+        const auto row = std::span(kernel->weights).subspan(static_cast<size_t>(y) * width, width);
+        lines.push_back(row_of_weights(y == 0 ? label : "", row));
+      }
+    }
+    return;
+  }
+  for (const bool along_x : {true, false}) {
+    for (const auto& [label, kernel] : kernels) {
+      std::vector<float> sums(along_x ? width : height);
+      for (int i = 0; i < width * height; ++i)
+        sums[along_x ? i % width : i / width] += kernel->weights[i];
+      if (sums.size() == 1) continue;
+      lines.push_back(row_of_weights(formatted("{} in {}", label, along_x ? 'x' : 'y'), sums));
+    }
   }
 }
 
@@ -113,8 +134,9 @@ std::vector<std::string> describe(const Result& result) {
   }
   if (const auto& cause = result.cause) {
     lines.push_back("cause: " + cause->text);
-    if (cause->expected_kernel) describe_kernel(lines, "expected", *cause->expected_kernel);
-    if (cause->actual_kernel) describe_kernel(lines, "actual", *cause->actual_kernel);
+    if (cause->expected_kernel && cause->actual_kernel) {
+      describe_kernels(lines, *cause->expected_kernel, *cause->actual_kernel);
+    }
   }
   if (result.scores) lines.push_back(describe_scores(*result.scores));
   for (const std::string& note : result.notes) lines.push_back("note: " + note);

@@ -54,6 +54,7 @@ struct Cause {
   std::string text;  ///< A sentence with the fault's size, such as "matches sigma=2.4".
   /// The fault reproduces every pixel. If not, the text is worded as a guess.
   bool proven = false;
+  /// Of a linear shader. The two have the same size, and the pixel itself is at their centre.
   std::optional<Kernel> expected_kernel;
   std::optional<Kernel> actual_kernel;
 };

@@ -56,7 +56,12 @@ Lanes excess_of(Lanes got, Lanes lo, Lanes hi) {
 }
 
 template <class Reader>
-Judgement judge_row(const Image& actual, const Envelope& envelope, int y) {
+Judgement judge_row(const Image& actual, const Envelope& envelope, Channels channels, int y) {
+  const float color = channels == Channels::alpha ? 0 : 1;
+  const auto judged = Lanes{color, color, color, channels == Channels::color ? 0.0F : 1.0F} > 0;
+  const auto load = [judged](const std::byte* row, int x) {
+    return judged ? Reader::load(row, x) : Lanes{};
+  };
   const std::byte* got_row = actual.row(y).data();
   const std::byte* lo_row = envelope.lo.row(y).data();
   const std::byte* hi_row = envelope.hi.row(y).data();
@@ -68,9 +73,9 @@ Judgement judge_row(const Image& actual, const Envelope& envelope, int y) {
       ++row.unbounded;
       continue;
     }
-    const Lanes got = Reader::load(got_row, x);
-    const Lanes lo = Reader::load(lo_row, x);
-    const Lanes hi = Reader::load(hi_row, x);
+    const Lanes got = load(got_row, x);
+    const Lanes lo = load(lo_row, x);
+    const Lanes hi = load(hi_row, x);
     if (flags[x] == 0) {
       const float width = 255 * largest((hi - lo) / max(max(hi, -lo), Lanes{} + 1));
       row.widest = std::max(row.widest, width);
@@ -122,7 +127,7 @@ Judgement& Judgement::operator+=(const Judgement& other) {
   return *this;
 }
 
-Judgement judge(const Image& actual, const Envelope& envelope) {
+Judgement judge(const Image& actual, const Envelope& envelope, Channels channels) {
   require_same_shape(actual, envelope);
   auto* judge_one = judge_row<Stored<float, 4, 1>>;
   with_reader(actual.format(), [&]<class Reader>(Reader) { judge_one = judge_row<Reader>; });
@@ -131,7 +136,8 @@ Judgement judge(const Image& actual, const Envelope& envelope) {
   std::vector<Judgement> rows(actual.height());
   const int grain = 1 + 65536 / actual.width();
   tbb::parallel_for(tbb::blocked_range(0, actual.height(), grain), [&](const auto& band) {
-    for (int y = band.begin(); y < band.end(); ++y) rows[y] = judge_one(actual, envelope, y);
+    for (int y = band.begin(); y < band.end(); ++y)
+      rows[y] = judge_one(actual, envelope, channels, y);
   });
   Judgement total;
   for (const Judgement& row : rows) total += row;

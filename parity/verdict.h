@@ -38,8 +38,10 @@ struct Judgement {
   Judgement& operator+=(const Judgement& other);
 };
 
+enum class Channels { all, color, alpha };
+
 /// `actual` must have the envelope's size and format; throws InputError otherwise.
-Judgement judge(const Image& actual, const Envelope& envelope);
+Judgement judge(const Image& actual, const Envelope& envelope, Channels channels = Channels::all);
 
 /// Whether `actual` would leave the envelope if its colour were multiplied by `gain`. A check that
 /// rejects neither a gain of 0 nor the profile's telling gain proves too little to be a pass.
