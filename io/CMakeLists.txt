@@ -5,3 +5,6 @@ pkg_check_modules(isal REQUIRED IMPORTED_TARGET GLOBAL libisal)
 
 pixref_library(io USES core)
 target_link_libraries(pixref_io PRIVATE JPEG::JPEG OpenEXR::OpenEXR PkgConfig::isal TBB::tbb)
+
+find_package(assimp REQUIRED)
+target_link_libraries(pixref_io PRIVATE assimp::assimp)
