@@ -149,7 +149,8 @@ class Flattener {
     if (const aiTexture* embedded = scene_.GetEmbeddedTexture(name.c_str())) {
       // A height of 0 marks the bytes of an image file, which is all that glTF and FBX embed.
       const std::string_view hint = embedded->achFormatHint;
-      if (embedded->mHeight != 0 || !(hint.empty() || has_image_extension(formatted("a.{}", hint)))) {
+      if (embedded->mHeight != 0 ||
+          !(hint.empty() || has_image_extension(formatted("a.{}", hint)))) {
         return {};
       }
       return decode_image({reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth},

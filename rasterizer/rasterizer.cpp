@@ -46,7 +46,7 @@ Corner project(const ShadedVertex& vertex, const Shot& shot) {
   return {.x = to_subpixels(p.x, shot.size.width),
           .y = to_subpixels(p.y, shot.size.height),
           .depth = 0.5F * p.z + 0.5F,
-          .weight = shot.mapping == Shot::Mapping::perspective ? inverse_w : 1,
+          .inverse_w = shot.mapping == Shot::Mapping::perspective ? inverse_w : 1,
           .color = vertex.color,
           .uv = vertex.uv};
 }

@@ -52,7 +52,7 @@ class SceneBuilder {
     glm::mat4 rotation = glm::rotate(glm::mat4(1), glm::radians(at.turn), {0, 1, 0});
     rotation = glm::rotate(rotation, glm::radians(at.tilt), {1, 0, 0});
     const auto first = static_cast<uint32_t>(mesh_.vertices.size());
-    for (const auto [a, b, c] : shape.triangles) {
+    for (const auto& [a, b, c] : shape.triangles) {
       mesh_.triangles.push_back({first + a, first + b, first + c});
     }
     for (const Vertex& vertex : shape.vertices) {

@@ -25,7 +25,7 @@ struct Corner {
   int32_t x;  ///< In 1/256 pixel.
   int32_t y;
   float depth;
-  float weight;  ///< Its pull on the attributes: 1/w for perspective, 1 for affine mapping.
+  float inverse_w;  ///< Affine mapping takes w as 1.
   glm::vec3 color;
   glm::vec2 uv;
   uint32_t outside;  ///< A bit for each clip plane that it is beyond. If any is set, no more is.

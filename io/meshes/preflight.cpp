@@ -80,11 +80,10 @@ void check_text_stl(std::istream& stream) {
     if (lines.keyword() == "vertex") {
       lines.require_numbers(3);
       check_triangle_count(++vertices / 3);
-      open = true;
     }
-    if (lines.keyword().starts_with("endsolid")) open = false;
+    if (!lines.keyword().empty()) open = !lines.keyword().starts_with("endsolid");
   }
-  if (open) throw InputError("it has no 'endsolid'; the file is cut short");
+  if (open) throw InputError("it does not end with 'endsolid'; the file is cut short");
 }
 
 /// A binary file is 80 bytes of anything, a count, and 50 bytes for each triangle.

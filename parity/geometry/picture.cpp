@@ -105,12 +105,13 @@ class Band {
     const Mesh& mesh = scene_.mesh;
     for (const Mesh::Part& part : mesh.parts) {
       const Image* texture = part.texture == kNoTexture ? nullptr : &mesh.textures[part.texture];
-      for (const auto [a, b, c] : std::span(mesh.triangles).subspan(part.first, part.count)) {
+      for (const auto& [a, b, c] : std::span(mesh.triangles).subspan(part.first, part.count)) {
         const std::array corners = {scene_.shaded[a], scene_.shaded[b], scene_.shaded[c]};
         if (misses_band(corners)) continue;
         const auto triangle = TriangleBounds::of(corners, scene_.shot, scene_.profile);
         if (!triangle) continue;
-        for (int y = std::max(triangle->top, top_); y <= std::min(triangle->bottom, end_ - 1); ++y) {
+        for (int y = std::max(triangle->top, top_); y <= std::min(triangle->bottom, end_ - 1);
+             ++y) {
           for (int x = triangle->left; x <= triangle->right; ++x) {
             const TriangleBounds::Coverage coverage = triangle->coverage(x, y);
             if (coverage.may) visit(*triangle, texture, x, y, coverage);

@@ -16,8 +16,9 @@ struct Footprint {
     const double slack =
         profile.uv_error_at(texels) + std::ldexp(profile.weight_rounding, -profile.subtexel_bits);
     const double repeats = std::floor(coordinate.lo);
-    span = Interval{(coordinate.lo - repeats) * texels - 0.5, (coordinate.hi - repeats) * texels - 0.5}
-               .widened(slack);
+    span =
+        Interval{(coordinate.lo - repeats) * texels - 0.5, (coordinate.hi - repeats) * texels - 0.5}
+            .widened(slack);
     if (filter == Shot::Filter::nearest) span = {std::round(span.lo), std::round(span.hi)};
   }
 
@@ -32,7 +33,7 @@ struct Footprint {
 
 /// In 8-bit steps.
 ColorBounds sample(const Image& texture, const Footprint& u, const Footprint& v, bool filtered,
-                  const Profile& profile) {
+                   const Profile& profile) {
   if (!u.is_narrow() || !v.is_narrow()) return {{{0, 255}, {0, 255}, {0, 255}}};
   const auto texel = [&](int x, int y) {
     const uint8_t* bytes = &texture.row<uint8_t>(v.wrapped(y))[4 * u.wrapped(x)];
@@ -64,7 +65,7 @@ ColorBounds sample(const Image& texture, const Footprint& u, const Footprint& v,
   }
   for (int c = 0; c < 3 && filtered; ++c) {
     const Interval loose = exact[c].widened(profile.filter_rounding +
-                                         profile.filter_error * (touched[c].hi - touched[c].lo));
+                                            profile.filter_error * (touched[c].hi - touched[c].lo));
     exact[c] = {std::max(loose.lo, touched[c].lo), std::min(loose.hi, touched[c].hi)};
   }
   return exact;
@@ -80,7 +81,7 @@ Interval codes_near(Interval range, double largest_code, double error) {
 }  // namespace
 
 ColorBounds surface_color(const TriangleBounds::Attributes& attributes, const Image* texture,
-                         Shot::Filter filter, const Profile& profile) {
+                          Shot::Filter filter, const Profile& profile) {
   ColorBounds color = attributes.color;
   if (!std::ranges::all_of(color, &Interval::is_finite)) return color;
   ColorBounds texel = {{{255, 255}, {255, 255}, {255, 255}}};
@@ -105,7 +106,7 @@ Interval after_store(Interval range, Format format, const Profile& profile) {
   if (format == Format::rgba16) return codes_near(range, 65535, profile.store_error);
   if (format == Format::srgb8) {
     const Interval codes = codes_near({linear_to_srgb(range.lo), linear_to_srgb(range.hi)}, 255,
-                                   profile.srgb_encode_error);
+                                      profile.srgb_encode_error);
     return {srgb_to_linear(codes.lo), srgb_to_linear(codes.hi)};
   }
   if (format != Format::rgba16f) return range;

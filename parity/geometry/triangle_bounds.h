@@ -63,7 +63,9 @@ class TriangleBounds {
   /// a·x + b·y + c.
   using Line = glm::dvec3;
 
-  static double at(const Line& line, double x, double y) { return line.x * x + line.y * y + line.z; }
+  static double at(const Line& line, double x, double y) {
+    return line.x * x + line.y * y + line.z;
+  }
   /// How much a line's value changes from a square's centre to its farthest corner.
   static double reach(const Line& line, double radius);
 

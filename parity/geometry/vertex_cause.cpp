@@ -112,8 +112,8 @@ Cause explain_positions(const Mesh& mesh, const Shot& shot, std::span<const Shad
     other.snap.space = space;
     for (Snap snap : likely_grids(other, shaded)) {
       const bool floors = snap.rounding == Snap::Rounding::floor;
-      for (const auto rounding : {floors ? Snap::Rounding::half_away : expected.rounding,
-                                  Snap::Rounding::floor}) {
+      for (const auto rounding :
+           {floors ? Snap::Rounding::half_away : expected.rounding, Snap::Rounding::floor}) {
         snap.rounding = rounding;
         const std::vector<std::string> settings = differences(snap, expected);
         if ((simplest.empty() || settings.size() < simplest.size()) && explains(snap)) {
@@ -123,7 +123,8 @@ Cause explain_positions(const Mesh& mesh, const Shot& shot, std::span<const Shad
     }
   }
   if (simplest.empty()) {
-    return {Cause::Kind::unknown, "unknown; no other space, rounding or grid explains every vertex"};
+    return {Cause::Kind::unknown,
+            "unknown; no other space, rounding or grid explains every vertex"};
   }
   return {Cause::Kind::parameter, "matches " + join(simplest, " "), true};
 }

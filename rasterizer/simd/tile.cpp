@@ -9,17 +9,13 @@
 
 #include <array>
 #include <cstring>
-#include <xsimd/xsimd.hpp>
+
+#include "rasterizer/simd/texture.h"
 
 namespace pixref::rasterizer::PIXREF_ISA {
 namespace {
 
-using Floats = xsimd::batch<float>;
-using Ints = xsimd::batch<int32_t>;
-using Color = std::array<Floats, 3>;
-
 // A vector holds a block of pixels. A squarish one wastes fewer lanes on a small triangle.
-constexpr int kLanes = Floats::size;
 constexpr int kBlockWidth = 4;
 constexpr int kBlockHeight = kLanes / kBlockWidth;
 constexpr int kBlocksAcross = kTileWidth / kBlockWidth;
@@ -27,8 +23,6 @@ constexpr int kBlocks = kBlocksAcross * (kTileHeight / kBlockHeight);
 
 constexpr std::array<int32_t, 16> kLaneX = {0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
 constexpr std::array<int32_t, 16> kLaneY = {0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
-
-// ---- Coverage ----
 
 /// E(p) = (to − from) × (p − from), which is positive on the inside of an anticlockwise triangle.
 ///
@@ -65,54 +59,42 @@ class EdgeFunction {
   float left_out_;
 };
 
-// ---- Textures ----
+/// A value that is linear in the weights of a triangle's second and third corners.
+struct Linear {
+  Linear(float first, float towards_second, float towards_third)
+      : at_a(first), per_b(towards_second), per_c(towards_third) {}
 
-/// The texels at whole-numbered coordinates inside the texture.
-Color fetch(const Image& texture, Ints x, Ints y) {
-  std::array<int32_t, kLanes> lanes;
-  (y * texture.width() + x).store_unaligned(lanes.data());
-  const int32_t* texels = texture.row<int32_t>(0).data();
-  for (int32_t& lane : lanes) lane = texels[lane];
-  const Ints packed = Ints::load_unaligned(lanes.data());
-  return {xsimd::to_float(packed & 255), xsimd::to_float((packed >> 8) & 255),
-          xsimd::to_float((packed >> 16) & 255)};
-}
+  Floats at(Floats b, Floats c) const { return at_a + (per_b * b + per_c * c); }
 
-Color mix(const Color& a, const Color& b, Floats t) {
-  return {a[0] + (b[0] - a[0]) * t, a[1] + (b[1] - a[1]) * t, a[2] + (b[2] - a[2]) * t};
-}
-
-/// One axis of a sample of a repeating texture: the two texels it lies between.
-struct Between {
-  Between(Floats coordinate, int size, float offset) {
-    Floats wrapped = coordinate - xsimd::floor(coordinate);
-    wrapped = xsimd::select(wrapped >= Floats(0), wrapped, Floats(0));  // Not a number.
-    const Floats position = wrapped * static_cast<float>(size) - offset;
-    const Floats whole = xsimd::floor(position);
-    fraction = position - whole;
-    first = xsimd::min(xsimd::to_int(whole), Ints(size - 1));
-    second = xsimd::select(first == Ints(size - 1), Ints(0), first + 1);
-    first = xsimd::select(first < Ints(0), Ints(size - 1), first);
-  }
-
-  Ints first;
-  Ints second;
-  Floats fraction;
+  Floats at_a, per_b, per_c;
 };
 
-/// From 0 to 255.
-Color sample(const Image& texture, Floats u, Floats v, Shot::Filter filter) {
-  const float offset = filter == Shot::Filter::linear ? 0.5F : 0;
-  const Between x(u, texture.width(), offset);
-  const Between y(v, texture.height(), offset);
-  if (filter == Shot::Filter::nearest) return fetch(texture, x.first, y.first);
-  const auto row = [&](Ints at) {
-    return mix(fetch(texture, x.first, at), fetch(texture, x.second, at), x.fraction);
+struct Block {
+  Floats depth;
+  Color color;
+};
+
+/// Which texture a block's pixels have yet to be multiplied by, and where.
+struct Lookup {
+  Floats u, v, texture;
+};
+
+void to_r32f(const Block& block, float* pixels) { block.depth.store_unaligned(pixels); }
+
+void to_rgba8(const Block& block, int32_t* pixels) {
+  const auto byte = [](Floats value) {
+    const Floats positive = xsimd::select(value > Floats(0), value, Floats(0));
+    return xsimd::to_int(xsimd::min(positive, Floats(1)) * 255.0F + 0.5F);
   };
-  return mix(row(y.first), row(y.second), y.fraction);
+  const auto& [r, g, b] = block.color;
+  (byte(r) | byte(g) << 8 | byte(b) << 16 | Ints(255 << 24)).store_unaligned(pixels);
 }
 
-// ---- The tile ----
+void to_rgba32f(const Block& block, Rgba* pixels) {
+  std::array<std::array<float, kLanes>, 3> planes;
+  for (int c = 0; c < 3; ++c) block.color[c].store_unaligned(planes[c].data());
+  for (int i = 0; i < kLanes; ++i) pixels[i] = {planes[0][i], planes[1][i], planes[2][i], 1};
+}
 
 class Tile {
  public:
@@ -120,9 +102,19 @@ class Tile {
       : job_(job),
         textured_(!job.textures.empty()),
         left_(index % job.tiles_across * kTileWidth),
-        bottom_(index / job.tiles_across * kTileHeight) {
-    const glm::vec3 background = job.shot.background;
-    blocks_.fill({1.0F, {background.r, background.g, background.b}});
+        bottom_(index / job.tiles_across * kTileHeight),
+        width_(std::min(kTileWidth, job.shot.size.width - left_)),
+        height_(std::min(kTileHeight, job.shot.size.height - bottom_)) {}
+
+  Block background() const {
+    const glm::vec3 color = job_.shot.background;
+    return {1.0F, {color.r, color.g, color.b}};
+  }
+
+  void clear() {
+    prefetch(job_.frame.color);
+    prefetch(job_.frame.depth);
+    blocks_.fill(background());
     if (textured_) lookups_.fill({0.0F, 0.0F, static_cast<float>(kNoTexture)});
   }
 
@@ -131,9 +123,44 @@ class Tile {
     const EdgeFunction facing_a(b, c, left_, bottom_);
     const EdgeFunction facing_b(c, a, left_, bottom_);
     const EdgeFunction facing_c(a, b, left_, bottom_);
+
+    // z/w and 1/w are linear on the screen. An attribute is not, but it is linear in weights that
+    // are each divided by their corner's w, and then together by the pixel's 1/w.
     const float per_weight = kPixel / static_cast<float>(signed_area(a, b, c));
-    const float depth_towards_b = (b.depth - a.depth) * per_weight;
-    const float depth_towards_c = (c.depth - a.depth) * per_weight;
+    const auto linear = [](float at_a, float at_b, float at_c, float scale_b, float scale_c) {
+      return Linear(at_a, (at_b - at_a) * scale_b, (at_c - at_a) * scale_c);
+    };
+    const auto attribute = [&](float at_a, float at_b, float at_c) {
+      return linear(at_a, at_b, at_c, per_weight * b.inverse_w, per_weight * c.inverse_w);
+    };
+    const Linear depth = linear(a.depth, b.depth, c.depth, per_weight, per_weight);
+    const Linear inverse_w = linear(a.inverse_w, b.inverse_w, c.inverse_w, per_weight, per_weight);
+    const Linear red = attribute(a.color.r, b.color.r, c.color.r);
+    const Linear green = attribute(a.color.g, b.color.g, c.color.g);
+    const Linear blue = attribute(a.color.b, b.color.b, c.color.b);
+    const Linear u = attribute(a.uv.x, b.uv.x, c.uv.x);
+    const Linear v = attribute(a.uv.y, b.uv.y, c.uv.y);
+
+    const auto shade = [&](int index, auto covered, Floats weight_b, Floats weight_c) {
+      Block& block = blocks_[index];
+      const Floats z = depth.at(weight_b, weight_c);
+      const auto visible = covered & (z < block.depth);
+      if (!xsimd::any(visible)) return;
+      const auto write = [&](Floats& stored, Floats value) {
+        stored = xsimd::select(visible, value, stored);
+      };
+      const Floats w = 1.0F / inverse_w.at(weight_b, weight_c);
+      weight_b *= w;
+      weight_c *= w;
+      write(block.depth, z);
+      write(block.color[0], red.at(weight_b, weight_c));
+      write(block.color[1], green.at(weight_b, weight_c));
+      write(block.color[2], blue.at(weight_b, weight_c));
+      if (!textured_) return;
+      write(lookups_[index].u, u.at(weight_b, weight_c));
+      write(lookups_[index].v, v.at(weight_b, weight_c));
+      write(lookups_[index].texture, static_cast<float>(texture));
+    };
 
     const PixelBox box(a, b, c);
     const int first_column = std::max(box.left - left_, 0) / kBlockWidth;
@@ -141,46 +168,20 @@ class Tile {
     const int first_row = std::max(box.bottom - bottom_, 0) / kBlockHeight;
     const int last_row = std::min(box.top - bottom_, kTileHeight - 1) / kBlockHeight;
     const Ints x = Ints::load_unaligned(kLaneX.data()) + first_column * kBlockWidth;
-
     for (int row = first_row; row <= last_row; ++row) {
       const Ints y = Ints::load_unaligned(kLaneY.data()) + row * kBlockHeight;
       Ints ea = facing_a.at(x, y);
       Ints eb = facing_b.at(x, y);
       Ints ec = facing_c.at(x, y);
-      for (int column = first_column; column <= last_column; ++column, ea += facing_a.block_step(),
-               eb += facing_b.block_step(), ec += facing_c.block_step()) {
+      for (int column = first_column; column <= last_column; ++column) {
         // The sign bit of the three together is set if any of them is negative.
         const auto covered = xsimd::to_float(ea | eb | ec) >= Floats(0);
-        Floats wb = facing_b.weight(eb);
-        Floats wc = facing_c.weight(ec);
-
-        // z/w is linear on the screen.
-        Block& block = blocks_[row * kBlocksAcross + column];
-        const Floats depth = a.depth + (wb * depth_towards_b + wc * depth_towards_c);
-        const auto visible = covered & (depth < block.depth);
-        if (!xsimd::any(visible)) continue;
-        const auto write = [&](Floats& stored, Floats value) {
-          stored = xsimd::select(visible, value, stored);
-        };
-        write(block.depth, depth);
-
-        // An attribute is not, but attribute/w and 1/w are. Affine mapping takes w as 1.
-        wb *= b.weight;
-        wc *= c.weight;
-        const Floats normaliser = 1.0F / (facing_a.weight(ea) * a.weight + wb + wc);
-        wb *= normaliser;
-        wc *= normaliser;
-        const auto interpolate = [&](float at_a, float at_b, float at_c) {
-          return at_a + (wb * (Floats(at_b) - at_a) + wc * (Floats(at_c) - at_a));
-        };
-        write(block.color[0], interpolate(a.color.r, b.color.r, c.color.r));
-        write(block.color[1], interpolate(a.color.g, b.color.g, c.color.g));
-        write(block.color[2], interpolate(a.color.b, b.color.b, c.color.b));
-        if (!textured_) continue;
-        Lookup& lookup = lookups_[row * kBlocksAcross + column];
-        write(lookup.u, interpolate(a.uv.x, b.uv.x, c.uv.x));
-        write(lookup.v, interpolate(a.uv.y, b.uv.y, c.uv.y));
-        write(lookup.texture, static_cast<float>(texture));
+        if (xsimd::any(covered)) {
+          shade(row * kBlocksAcross + column, covered, facing_b.weight(eb), facing_c.weight(ec));
+        }
+        ea += facing_a.block_step();
+        eb += facing_b.block_step();
+        ec += facing_c.block_step();
       }
     }
   }
@@ -197,9 +198,10 @@ class Tile {
         const auto uses_it = lookup.texture == Floats(texture);
         const Color texel = sample(job_.textures[static_cast<size_t>(texture)], lookup.u, lookup.v,
                                    job_.shot.filter);
+#pragma GCC unroll 3
         for (int channel = 0; channel < 3; ++channel) {
           blocks_[i].color[channel] *=
-              xsimd::select(uses_it, texel[channel] * (1.0F / 255), Floats(1));
+              xsimd::select(uses_it, texel[channel] * kToUnit[channel], Floats(1));
         }
         lookup.texture = xsimd::select(uses_it, Floats(kNoTexture), lookup.texture);
       }
@@ -207,56 +209,58 @@ class Tile {
   }
 
   void store() const {
-    store<float>(job_.frame.depth,
-                 [](const Block& block, float* pixels) { block.depth.store_unaligned(pixels); });
-    if (job_.frame.color.format() == Format::rgba8) {
-      store<int32_t>(job_.frame.color, to_rgba8);
-    } else {
-      store<Rgba>(job_.frame.color, to_rgba32f);
-    }
+    store([this](int index) -> const Block& { return blocks_[index]; });
+  }
+  /// For a tile that has no triangles, in place of all the above.
+  void store_background() const {
+    store([block = background()](int) { return block; });
   }
 
  private:
-  struct Block {
-    Floats depth;
-    Color color;
-  };
-  struct Lookup {
-    Floats u, v, texture;
-  };
-
-  static void to_rgba8(const Block& block, int32_t* pixels) {
-    const auto byte = [](Floats value) {
-      const Floats positive = xsimd::select(value > Floats(0), value, Floats(0));
-      return xsimd::to_int(xsimd::min(positive, Floats(1)) * 255.0F + 0.5F);
-    };
-    const auto& [r, g, b] = block.color;
-    (byte(r) | byte(g) << 8 | byte(b) << 16 | Ints(255 << 24)).store_unaligned(pixels);
-  }
-
-  static void to_rgba32f(const Block& block, Rgba* pixels) {
-    std::array<std::array<float, kLanes>, 3> planes;
-    for (int c = 0; c < 3; ++c) block.color[c].store_unaligned(planes[c].data());
-    for (int i = 0; i < kLanes; ++i) pixels[i] = {planes[0][i], planes[1][i], planes[2][i], 1};
+  template <class BlockAt>
+  void store(const BlockAt& block_at) const {
+    store<float, to_r32f>(job_.frame.depth, block_at);
+    if (job_.frame.color.format() == Format::rgba8) {
+      store<int32_t, to_rgba8>(job_.frame.color, block_at);
+    } else {
+      store<Rgba, to_rgba32f>(job_.frame.color, block_at);
+    }
   }
 
   /// Turns blocks into rows. An Image starts with the top row, and window space with the bottom.
-  template <class Pixel, class Convert>
-  void store(Image& image, Convert convert) const {
-    const int width = std::min(kTileWidth, image.width() - left_);
-    const int height = std::min(kTileHeight, image.height() - bottom_);
-    std::array<Pixel, kBlocksAcross * kLanes> strip;
-    for (int y = 0; y < height; ++y) {
-      for (int column = 0; column < kBlocksAcross && y % kBlockHeight == 0; ++column) {
-        convert(blocks_[y / kBlockHeight * kBlocksAcross + column], &strip[column * kLanes]);
-      }
+  template <class Pixel, void convert(const Block&, Pixel*), class BlockAt>
+  void store(Image& image, const BlockAt block_at) const {
+    const ptrdiff_t up = -image.width();
+    for (int y = 0; y < height_; y += kBlockHeight) {
       Pixel* row = &image.row<Pixel>(image.height() - 1 - bottom_ - y)[left_];
-      const Pixel* from = &strip[y % kBlockHeight * kBlockWidth];
-      int x = 0;
-      for (; x + kBlockWidth <= width; x += kBlockWidth, from += kLanes) {
-        std::memcpy(row + x, from, kBlockWidth * sizeof(Pixel));
+      const int first = y / kBlockHeight * kBlocksAcross;
+      const int whole_blocks = y + kBlockHeight <= height_ ? width_ / kBlockWidth : 0;
+      for (int column = 0; column < whole_blocks; ++column) {
+        std::array<Pixel, kLanes> pixels;
+        convert(block_at(first + column), pixels.data());
+#pragma GCC unroll 4
+        for (int i = 0; i < kBlockHeight; ++i) {
+          std::memcpy(row + i * up + column * kBlockWidth, &pixels[i * kBlockWidth],
+                      kBlockWidth * sizeof(Pixel));
+        }
       }
-      for (; x < width; ++x) row[x] = *from++;
+      for (int x = whole_blocks * kBlockWidth; x < width_; x += kBlockWidth) {
+        std::array<Pixel, kLanes> pixels;
+        convert(block_at(first + x / kBlockWidth), pixels.data());
+        for (int i = 0; i < kLanes; ++i) {
+          if (x + kLaneX[i] >= width_ || y + kLaneY[i] >= height_) continue;
+          row[kLaneY[i] * up + x + kLaneX[i]] = pixels[i];
+        }
+      }
+    }
+  }
+
+  /// The processor cannot guess a tile's short rows. Told now, it fetches them during the drawing.
+  void prefetch(const Image& image) const {
+    const int pixel = bytes_per_pixel(image.format());
+    for (int y = 0; y < height_; ++y) {
+      const std::byte* row = &image.row(image.height() - 1 - bottom_ - y)[pixel * left_];
+      for (int i = 0; i < pixel * width_; i += 64) __builtin_prefetch(row + i, 1, 2);
     }
   }
 
@@ -264,14 +268,20 @@ class Tile {
   bool textured_;
   int left_;
   int bottom_;
+  int width_;
+  int height_;
   std::array<Block, kBlocks> blocks_;
   std::array<Lookup, kBlocks> lookups_;
 };
 
 }  // namespace
 
-void draw_tile(const TileJob& job, int index) {
+[[gnu::flatten]] void draw_tile(const TileJob& job, int index) {
   Tile tile(job, index);
+  const auto has_none = [index](const Batch& batch) { return batch.bins[index].empty(); };
+  if (std::ranges::all_of(job.batches, has_none)) return tile.store_background();
+
+  tile.clear();
   for (const Batch& batch : job.batches) {
     const auto corner = [&](uint32_t i) -> const Corner& {
       return i < job.corners.size() ? job.corners[i] : batch.cut[i - job.corners.size()];
