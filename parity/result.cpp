@@ -110,11 +110,11 @@ std::string_view to_string(Verdict verdict) {
 }
 
 std::string_view to_string(Cause::Kind kind) {
-  constexpr std::array kNames = {"unknown",   "flip",       "shift",     "gain",
-                                 "bias",      "swap",       "alpha",     "premultiplied",
-                                 "srgb",      "border",     "nan",       "unwritten",
-                                 "clamp",     "truncation", "transpose", "texel-boundary",
-                                 "parameter", "matrix",     "kernel",    "precision"};
+  constexpr std::array kNames = {
+      "unknown", "flip",          "shift",     "gain",           "bias",      "swap",
+      "alpha",   "premultiplied", "srgb",      "border",         "nan",       "unwritten",
+      "clamp",   "truncation",    "transpose", "texel-boundary", "parameter", "matrix",
+      "kernel",  "precision",     "snapped-w"};
   return kNames.at(std::to_underlying(kind));
 }
 

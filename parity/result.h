@@ -48,6 +48,7 @@ struct Cause {
     matrix,
     kernel,
     precision,
+    snapped_w,
   };
 
   Kind kind = Kind::unknown;

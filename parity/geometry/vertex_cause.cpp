@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/matrix.hpp>
+#include <utility>
 
 #include "core/formatted.h"
 #include "core/text.h"

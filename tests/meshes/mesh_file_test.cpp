@@ -140,8 +140,8 @@ TEST_F(MeshFileTest, SaysWhatIsMissing) {
 
 TEST_F(MeshFileTest, MakesNormalsThatAreSmoothButForCreases) {
   const auto roof = [&](const char* height) {
-    return read("roof.obj", formatted("v 0 0 {0}\nv 0 1 {0}\nv -1 0 0\nv 1 0 0\nf 1 2 3\nf 2 1 4\n",
-                                      height))
+    return read("roof.obj",
+                formatted("v 0 0 {0}\nv 0 1 {0}\nv -1 0 0\nv 1 0 0\nf 1 2 3\nf 2 1 4\n", height))
         .mesh.vertices.size();
   };
   EXPECT_EQ(roof("0.2"), 4);
@@ -150,7 +150,10 @@ TEST_F(MeshFileTest, MakesNormalsThatAreSmoothButForCreases) {
 
 TEST_F(MeshFileTest, RefusesEveryTruncation) {
   const std::vector<std::pair<const char*, std::string>> files = {{"a.glb", exported("glb2")},
-      {"a.gltf", gltf()}, {"a.fbx", exported("fbxa")}, {"a.stl", exported("stlb")}, {"b.stl", kTextStl}};
+                                                                  {"a.gltf", gltf()},
+                                                                  {"a.fbx", exported("fbxa")},
+                                                                  {"a.stl", exported("stlb")},
+                                                                  {"b.stl", kTextStl}};
   for (const auto& [name, whole] : files) {
     EXPECT_FALSE(read(name, whole).mesh.triangles.empty()) << name;
     for (size_t share = 0; share < 20; ++share) {
