@@ -23,3 +23,8 @@ pixref_library(gpu USES core)
 target_link_libraries(pixref_gpu PUBLIC pixref_glad)
 pixref_embed(pixref_gpu pixref::gpu::shader_files shaders *.glsl *.vert)
 pixref_embed(pixref_gpu pixref::gpu::geometry_shader_files geometry/shaders *)
+
+find_package(tomlplusplus REQUIRED)
+target_link_libraries(pixref_gpu PRIVATE tomlplusplus::tomlplusplus)
+pixref_embed(pixref_gpu pixref::gpu::copy_shaders user/shaders *)
+pixref_embed(pixref_gpu pixref::gpu::dialects::glsl::preludes dialects/glsl/preludes *)

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -43,6 +44,7 @@ struct ReadOptions {
   std::filesystem::path vertex;  ///< Empty for a sibling of the same stem, if there is one.
   FileReader files;              ///< Empty for the disk. Every file is read through it.
 
+  std::optional<std::string> bytes(const std::filesystem::path& path) const;
   std::optional<SourceFile> try_open(const std::filesystem::path& path) const;
   /// Throws InputError.
   SourceFile open(const std::filesystem::path& path) const;
@@ -61,8 +63,8 @@ using gpu::Filter;
 /// gpu/user/expression.h lists the names that it may use, such as `width`, `time`, `projection`
 /// and `_MainTex.height`.
 struct Value {
-  std::string expression;
-  std::string source;  ///< For `inspect`: "Properties, line 4" or "supplied by Unity".
+  std::string expression;  ///< Empty for the initializer that the GLSL itself has.
+  std::string source;      ///< For `inspect`: "Properties, line 4" or "supplied by Unity".
   /// An engine's value, which a user has no reason to vary, as opposed to a setting's default.
   bool from_engine = false;
   std::optional<std::array<double, 2>> range;  ///< Of its slider, if the file gives one.
@@ -176,12 +178,20 @@ struct ShaderPass {
   ByName<Attribute> attributes;   ///< By their name in the GLSL.
   std::vector<Varying> varyings;  ///< Those that the fragment stage uses. May be left empty.
 
+  /// For people, where the file is GLSL itself: "GLSL ES 100".
+  std::string language;
+  /// A file with no #version may be in one of several. This is tried if the pass does not compile.
+  std::shared_ptr<const ShaderPass> otherwise;
+
+  std::string output_image;  ///< The image that a compute stage writes.
+  bool in_place = false;     ///< That image is also its input.
+
   std::optional<Blend> blend;
   double scale = 1;  ///< Of the target against the input, rounded up.
 };
 
 struct ShaderFile {
-  std::string dialect;  ///< For people: "GLSL ES 300", "Unity ShaderLab".
+  std::string dialect;  ///< For people: "Unity ShaderLab". Empty for plain GLSL.
   Origin origin = Origin::bottom_left;
   bool premultiplied_alpha = false;  ///< Its engine's textures hold colour times alpha.
   std::vector<ShaderPass> passes;    ///< Those that ReadOptions chose, in order.
