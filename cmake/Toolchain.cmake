@@ -20,4 +20,5 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
 
 # The programs must start on systems whose C++ runtime is older than the compiler's.
-add_link_options(-static-libstdc++ -static-libgcc)
+# Their copy stays private: shared libraries load the system's, and a mixture of the two crashes.
+add_link_options(-static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
