@@ -7,6 +7,8 @@
 
 namespace pixref::app {
 
+Command check_command();
+Command render_command();
 Command diff_command();
 Command list_command();
 Command devices_command();
@@ -14,6 +16,8 @@ Command completion_command();
 
 std::vector<Command> commands() {
   return {
+      check_command(),
+      render_command(),
       diff_command(),
       list_command(),
       devices_command(),
