@@ -55,7 +55,10 @@ Result check_shader(const UserShader& user, const Against& against,
 /// An effect and settings that the shader passes against, if a search finds any.
 std::optional<Against> identify(const UserShader& user);
 
-/// A picture that the user's own engine made from the one input of `options`.
+/// A picture that the user's own engine made from `inputs`.
+Result check_picture(Image actual, const Inputs& inputs, const Against& against,
+                     const CheckOptions& options = {});
+/// The same for a file, made from the one input of `options`.
 Result check_capture(const std::string& file, const Against& against, const CheckOptions& options);
 
 }  // namespace pixref::parity

@@ -21,28 +21,18 @@ Image read_capture(const std::string& file, std::optional<Format> format) {
 
 }  // namespace
 
-Result check_capture(const std::string& file, const Against& against, const CheckOptions& options) {
-  if (options.inputs.names.size() != 1) {
-    throw InputError("--image needs one --input: the picture that {} was made from", file);
-  }
-  const std::string name = options.inputs.resolve(Range::hdr).front();
-  Image actual = read_capture(file, options.format);
+Result check_picture(Image actual, const Inputs& inputs, const Against& against,
+                     const CheckOptions& options) {
+  const std::string name =
+      options.inputs.names.empty() ? "the input" : options.inputs.names.front();
   const bool clamp = !options.format || !is_float(*options.format);
   if (clamp) clamp_to_unit(actual);
-
-  InputChoice choice = options.inputs;
-  choice.size = choice.size.value_or(actual.size());
-  Inputs inputs = load_input(name, choice);
-  // The engine filtered the file as it is stored, so its format must stay.
-  if (is_generated(name) || actual.format() == Format::srgb8) {
-    inputs = adapted(std::move(inputs), name, actual.format());
-  }
   const auto expect = [&](const Against& which) {
     return Expectation(which, inputs, actual.format(), options.intermediate);
   };
   if (const Size size = expect(against).pass().size; size != actual.size()) {
-    throw InputError("{} is {}, but {} of {} is {}", file, to_string(actual.size()), against.name(),
-                     name, to_string(size));
+    throw InputError("the picture to judge is {}, but {} of {} is {}", to_string(actual.size()),
+                     against.name(), name, to_string(size));
   }
 
   Assumption assumed = {against, options.tolerance()};
@@ -67,11 +57,10 @@ Result check_capture(const std::string& file, const Against& against, const Chec
   Scorecard scorecard(options.profile);
   const bool matches = scorecard.add(name, {}, actual, envelope);
   Result result = scorecard.result();
-  result.name = formatted("{} against {}", file, against.title());
+  result.name = against.title();
   Image expected = expect(assumed.against).picture();
   if (clamp) clamp_to_unit(expected);
   if (!matches) {
-    result.reproduce = options.command(against, name);
     result.cause =
         diagnose(with_reference({expected, actual, envelope, clamp, &inputs}, assumed.against,
                                 assumed.tolerance, options.intermediate));
@@ -84,9 +73,27 @@ Result check_capture(const std::string& file, const Against& against, const Chec
     }
   }
   if (options.pictures) {
-    result.pictures = {std::move(inputs.color), std::move(expected), std::move(actual),
-                       std::move(envelope)};
+    result.pictures = {inputs.color, std::move(expected), std::move(actual), std::move(envelope)};
   }
+  return result;
+}
+
+Result check_capture(const std::string& file, const Against& against, const CheckOptions& options) {
+  if (options.inputs.names.size() != 1) {
+    throw InputError("--image needs one --input: the picture that {} was made from", file);
+  }
+  const std::string name = options.inputs.resolve(Range::hdr).front();
+  Image actual = read_capture(file, options.format);
+  InputChoice choice = options.inputs;
+  choice.size = choice.size.value_or(actual.size());
+  Inputs inputs = load_input(name, choice);
+  // The engine filtered a file as it is stored, so its format must stay.
+  if (is_generated(name) || actual.format() == Format::srgb8) {
+    inputs = adapted(std::move(inputs), name, actual.format());
+  }
+  Result result = check_picture(std::move(actual), inputs, against, options);
+  result.name = formatted("{} against {}", file, result.name);
+  result.reproduce = options.command(against, name);
   return result;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "core/error.h"
 #include "core/text.h"
@@ -21,8 +22,8 @@ std::string uneven_list(const Parameter& parameter, int count) {
   return join(numbers, ",");
 }
 
-std::vector<std::string> other_values(const Parameter& parameter) {
-  std::vector<std::string> values = parameter.words;
+std::vector<std::string> other_numbers(const Parameter& parameter) {
+  std::vector<std::string> values;
   if (parameter.max_count > 1) {
     // Sixteen numbers make a square and come in pairs, whatever the list is for.
     values.push_back(uneven_list(parameter, std::min(parameter.max_count, 16)));
@@ -38,7 +39,6 @@ std::vector<std::string> other_values(const Parameter& parameter) {
       values.push_back(formatted("{:g}", number));
     }
   }
-  std::erase(values, parameter.default_value);
   return values;
 }
 
@@ -52,41 +52,73 @@ bool is_valid(const Effect& effect, const Assignments& assignments) {
   }
 }
 
-/// `change` with the fewest of `others`, up to two, that make it valid. Empty if none do.
-Assignments with_companions(const Effect& effect, const std::string& change,
-                            const Assignments& others) {
-  // The change comes last, so that it overrides a companion for the same parameter.
-  if (is_valid(effect, {change})) return {change};
-  for (const std::string& other : others) {
-    if (is_valid(effect, {other, change})) return {other, change};
-  }
+Assignments operator+(Assignments first, const Assignments& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+/// `wanted` with the fewest of `others`, up to two, that make it valid.
+std::optional<Assignments> completed(const Effect& effect, const Assignments& wanted,
+                                     const Assignments& others) {
+  // What is wanted comes last, so that it overrides a companion for the same parameter.
+  std::vector<Assignments> companions = {{}};
+  for (const std::string& other : others) companions.push_back({other});
   for (size_t i = 0; i < others.size(); ++i) {
-    for (size_t j = 0; j < i; ++j) {
-      if (is_valid(effect, {others[j], others[i], change})) return {others[j], others[i], change};
-    }
+    for (size_t j = 0; j < i; ++j) companions.push_back({others[j], others[i]});
   }
-  return {};
+  for (const Assignments& some : companions) {
+    if (is_valid(effect, some + wanted)) return some + wanted;
+  }
+  return std::nullopt;
+}
+
+/// The other words choose what an effect does. These only say how it treats borders and alpha.
+bool is_incidental(const Parameter& parameter) {
+  return parameter.name == "edge" || parameter.name == "alpha" || parameter.name == "origin";
 }
 
 }  // namespace
 
+// Each set of settings costs a software driver a few compilations, so changes share them.
 std::vector<Chain> variations(const Effect& effect) {
+  std::vector<Assignments> modes = {{}};
   Assignments changes;
   for (const Parameter& parameter : effect.parameters) {
-    for (const std::string& value : other_values(parameter)) {
+    const std::vector<Assignments> earlier = modes;
+    for (const std::string& word : parameter.words) {
+      if (word == parameter.default_value) continue;
+      const std::string change = parameter.name + "=" + word;
+      if (is_incidental(parameter)) {
+        changes.push_back(change);
+        continue;
+      }
+      for (const Assignments& mode : earlier) modes.push_back(mode + Assignments{change});
+    }
+    for (const std::string& value : other_numbers(parameter))
       changes.push_back(parameter.name + "=" + value);
+  }
+
+  std::vector<Assignments> sets;
+  for (const Assignments& mode : modes) {
+    if (auto set = completed(effect, mode, changes)) sets.push_back(std::move(*set));
+  }
+  for (const std::string& change : changes) {
+    const auto has_room = [&](const Assignments& set) {
+      const auto same_name = [&](const std::string& other) {
+        return other.starts_with(change.substr(0, change.find('=') + 1));
+      };
+      return std::ranges::none_of(set, same_name) && is_valid(effect, set + Assignments{change});
+    };
+    if (const auto host = std::ranges::find_if(sets, has_room); host != sets.end()) {
+      host->push_back(change);
+    } else if (auto set = completed(effect, {change}, changes)) {
+      sets.push_back(std::move(*set));
     }
   }
+
   std::vector<Chain> chains;
-  for (const std::string& change : changes) {
-    const Assignments assignments = with_companions(effect, change, changes);
-    if (assignments.empty()) continue;
-    Chain chain(effect.name, assignments);
-    const auto is_same = [&](const Chain& other) {
-      return other.assignments() == chain.assignments();
-    };
-    if (std::ranges::none_of(chains, is_same)) chains.push_back(std::move(chain));
-  }
+  chains.reserve(sets.size());
+  for (const Assignments& set : sets) chains.emplace_back(effect.name, set);
   return chains;
 }
 

@@ -6,8 +6,9 @@
 
 namespace pixref::parity {
 
-/// Settings that between them exercise an image effect: every word of every parameter and a few
-/// other numbers, each with whatever else it needs to be valid. The defaults are not among them.
+/// Valid settings that between them exercise an image effect: every combination of its modes, with
+/// each edge mode, alpha choice and origin, and other numbers for each parameter, spread among
+/// them.
 std::vector<Chain> variations(const Effect& effect);
 
 }  // namespace pixref::parity
