@@ -15,6 +15,7 @@ find_package(xsimd REQUIRED)
 foreach(folder core io rasterizer cpu gpu parity app)
   add_subdirectory(${folder})
 endforeach()
+add_subdirectory(reference_images)
 
 if(PIXREF_TESTS)
   enable_testing()

@@ -172,7 +172,7 @@ void add_objects(SceneBuilder& scene) {
 
   // Near.
   scene.add(torus(0.3F, 56, 24), {{-0.88F, 0.72F, 2.75F}, vec3(0.19F), 30, 80},
-            {{0.95F, 0.7F, 0.18F}, 0.8F});
+            {{0.92F, 0.76F, 0.2F}, 0.8F});
   scene.add(block, {{-0.88F, 0.24F, 2.75F}, {0.34F, 0.48F, 0.34F}, 30}, {kStone * 0.6F});
   // Middle.
   scene.add(block, {{1.55F, 0.3F, -0.5F}, vec3(0.6F), 25}, {{0.12F, 0.62F, 0.6F}});

@@ -86,7 +86,7 @@ std::shared_ptr<const aiScene> import_scene(const std::filesystem::path& path,
   const aiScene* scene = importer->ReadFile(
       path.c_str(), aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_FlipUVs);
   if (scene == nullptr) {
-    throw InputError("it is damaged, cut short or not of this type ({})",
+    throw InputError("it is damaged, incomplete or not of this type ({})",
                      trim(importer->GetErrorString()));
   }
   if (log.mentions("out-of-range indices") || log.mentions("were dropped")) {

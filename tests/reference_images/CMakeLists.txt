@@ -1,0 +1,1 @@
+pixref_tests(reference_images pixref_gallery pixref::parity)
