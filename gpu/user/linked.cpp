@@ -63,6 +63,18 @@ std::set<std::string> samplers_that_pick_levels(const Code& code) {
   return names;
 }
 
+GLuint index_of(const Program& program, std::string_view name) {
+  return static_cast<GLuint>(program.find_uniform(name) - program.uniforms().data());
+}
+
+/// The driver names an array with "[0]", though it may have dropped all but that element.
+bool is_array(const Program& program, const Variable& uniform) {
+  const GLuint index = index_of(program, uniform.name);
+  GLint length = 0;
+  glGetActiveUniformsiv(program.id(), 1, &index, GL_UNIFORM_NAME_LENGTH, &length);
+  return uniform.count > 1 || length > std::ssize(uniform.name) + 1;
+}
+
 std::vector<double> read_uniform(GLuint program, const Slot& slot) {
   std::vector<double> numbers;
   for (int i = 0; i < slot.variable.count; ++i) {
@@ -185,8 +197,7 @@ void LinkedPass::reflect() {
     Slot slot{.variable = variable,
               .name = renamed == pass.user_names.end() ? variable.name : renamed->second,
               .type = type_name(variable.type),
-              .array = variable.count > 1 ||
-                       glGetUniformLocation(id, (variable.name + "[0]").c_str()) >= 0,
+              .array = is_array(*program_, variable),
               .picks_level = all_pick || pickers.contains(variable.name)};
     slot.kind = slot.type.empty()                ? Slot::Kind::unsupported
                 : variable.type == GL_SAMPLER_2D ? Slot::Kind::sampler
@@ -248,8 +259,7 @@ void LinkedPass::use() const {
 void LinkedPass::set(const Slot& slot, const std::vector<double>& numbers) const {
   if (slot.variable.location >= 0) return program_->set(slot.variable.name, numbers);
 
-  const auto index =
-      static_cast<GLuint>(program_->find_uniform(slot.variable.name) - program_->uniforms().data());
+  const GLuint index = index_of(*program_, slot.variable.name);
   const auto property = [&](GLenum name) {
     GLint value = 0;
     glGetActiveUniformsiv(program_->id(), 1, &index, name, &value);

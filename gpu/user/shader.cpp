@@ -21,10 +21,11 @@ struct Shader::State {
 
   void guarded(const std::vector<std::string>& uniforms, const std::function<void()>& work) const {
     if (!options.guard) return work();
-    std::string label = name;
-    for (const std::string& define : options.read.defines) label += " -D " + define;
-    for (const std::string& uniform : uniforms) label += " -u " + uniform;
-    options.guard(label, work);
+    std::string all = name + join(uniforms, "\n");
+    for (const ScriptPass& pass : script.passes) {
+      all += pass.pass.vertex.text() + pass.pass.fragment.text() + pass.pass.compute.text();
+    }
+    options.guard(name, std::hash<std::string>()(all), work);
   }
 
   const std::vector<LinkedPass>& link(Mode mode) {

@@ -17,8 +17,10 @@ namespace pixref::gpu {
 class Device;
 using dialects::Origin;
 
-/// Runs `work`, which calls the driver on behalf of the shader `label` and so may hang or crash.
-using Guard = std::function<void(const std::string& label, const std::function<void()>& work)>;
+/// Runs `work`, which calls the driver for the shader `name` and so may hang or crash. `identity`
+/// is a hash of its code and its `-u` values.
+using Guard = std::function<void(const std::string& name, size_t identity,
+                                 const std::function<void()>& work)>;
 
 struct ShaderOptions {
   dialects::ReadOptions read;

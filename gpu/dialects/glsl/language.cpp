@@ -26,7 +26,8 @@ void replace_fixed_function(Unit& unit, Stage stage, ShaderPass& pass) {
     const std::string original = stand_in.substr(std::string_view("pixref_").size());
     const bool for_vertex = !item.has_qualifier("uniform");
     if ((for_vertex && stage != Stage::vertex) || unit.find(original) != nullptr) continue;
-    rename_reserved(unit, original, pass);
+    unit.rename(original, stand_in);
+    pass.user_names[stand_in] = original;
   }
   unit.supply(prelude);
 }
