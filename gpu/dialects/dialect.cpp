@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "gpu/dialects/glsl/readers.h"
+#include "gpu/dialects/hlsl/readers.h"
 
 namespace pixref::gpu::dialects {
 namespace {
@@ -14,6 +15,8 @@ namespace fs = std::filesystem;
 
 /// In the order they are asked. Plain GLSL takes whatever is left.
 constexpr std::array kDialects = {
+    Dialect{hlsl::is_shaderlab, hlsl::read_shaderlab},
+    Dialect{hlsl::is_hlsl, hlsl::read_hlsl},
     Dialect{glsl::is_three_module, glsl::read_three_module},
     Dialect{glsl::is_godot, glsl::read_godot},
     Dialect{glsl::is_shadertoy, glsl::read_shadertoy},

@@ -281,8 +281,7 @@ std::optional<Value> host_value(const Program& program, const Variable& uniform)
   return Value{*matrix, "by its name", true};
 }
 
-/// The texture on which a host puts the picture, as SpriteBatch does on slot 0. `scene` is the
-/// first pass's: a later pass that reads both it and one other has the pass before on the other.
+/// The texture on which a host puts the picture, as SpriteBatch does on slot 0. May be null.
 const Declaration* main_texture(const std::vector<TextureUse>& uses, const Declaration* scene) {
   std::vector<const Declaration*> open;
   for (const TextureUse& use : uses) {
@@ -297,6 +296,25 @@ const Declaration* main_texture(const std::vector<TextureUse>& uses, const Decla
     return one->is_sampler() && !one->states.contains("texture");
   });
   return bare == open.end() ? nullptr : *bare;
+}
+
+/// `scene` is the first pass's main texture, or failing that the one so named. A later pass that
+/// reads both it and one other has the input on it, and the pass before on the other.
+void bind_textures(Translation& translation, bool first_pass, const Declaration*& scene) {
+  for (const TextureUse& use : translation.textures) {
+    const std::string name = lowercase(use.texture->name);
+    if (!first_pass && scene == nullptr && name.contains("scene") && !name.contains("depth")) {
+      scene = use.texture;
+    }
+  }
+  const Declaration* main = main_texture(translation.textures, scene);
+  for (const TextureUse& use : translation.textures) {
+    if (use.texture != main && use.texture != scene) continue;
+    Sampler& sampler = translation.pass.samplers.at(use.name);
+    sampler.picture.kind = use.texture == main ? Picture::Kind::previous : Picture::Kind::input;
+    sampler.source = use.texture == main ? "the pass's main texture" : "the technique's scene";
+  }
+  if (first_pass) scene = main;
 }
 
 }  // namespace
@@ -354,14 +372,7 @@ ShaderFile read_hlsl(const SourceFile& file, const ReadOptions& options) {
       if (auto value = host_value(program, *uniform))
         pass.values[uniform->name] = std::move(*value);
     }
-    const Declaration* main = main_texture(translation.textures, scene);
-    for (const TextureUse& use : translation.textures) {
-      if (use.texture != main && use.texture != scene) continue;
-      Sampler& sampler = pass.samplers.at(use.name);
-      sampler.picture.kind = use.texture == main ? Picture::Kind::previous : Picture::Kind::input;
-      sampler.source = use.texture == main ? "the pass's main texture" : "the first pass's texture";
-    }
-    if (result.passes.empty()) scene = main;
+    bind_textures(translation, result.passes.empty(), scene);
     if (source.stages.model == Model::legacy && source.stages.vertex) {
       translation.notes.emplace_back(
           "pixel centres are Direct3D 10's, so give any half-pixel offset the value 0");

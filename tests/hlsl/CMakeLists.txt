@@ -1,0 +1,1 @@
+pixref_tests(hlsl pixref::gpu)
