@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <cmath>
 #include <map>
 #include <string>
 #include <vector>
@@ -27,9 +29,9 @@ inline Inputs coordinates() {
 }
 
 inline void expect_near(Rgba actual, Rgba expected, float tolerance = 1e-4F) {
-  for (size_t i = 0; i < actual.size(); ++i) {
-    EXPECT_NEAR(actual[i], expected[i], tolerance) << "channel " << i;
-  }
+  const auto near = [&](float a, float b) { return std::abs(a - b) <= tolerance; };
+  EXPECT_TRUE(std::ranges::equal(actual, expected, near))
+      << testing::PrintToString(actual) << " is not " << testing::PrintToString(expected);
 }
 
 /// A shader and the files beside it, all in memory.

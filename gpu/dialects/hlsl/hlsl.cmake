@@ -10,3 +10,4 @@ pixref_embed(pixref_gpu pixref::gpu::dialects::hlsl::compiler_files
              ${CMAKE_CURRENT_LIST_DIR}/compiler *.hlsl *.glsl)
 pixref_embed(pixref_gpu pixref::gpu::dialects::hlsl::unity_include_files
              ${CMAKE_CURRENT_LIST_DIR}/unity/include *.hlsl)
+pixref_embed(pixref_gpu pixref::gpu::dialects::hlsl::vertex_files ${CMAKE_CURRENT_LIST_DIR} *.vert)

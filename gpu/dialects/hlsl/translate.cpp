@@ -1,11 +1,16 @@
 #include "gpu/dialects/hlsl/translate.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <set>
 
+#include "core/embedded.h"
 #include "core/text.h"
 
 namespace pixref::gpu::dialects::hlsl {
+
+EmbeddedFiles vertex_files();
+
 namespace {
 
 using Kind = Declaration::Kind;
@@ -130,9 +135,11 @@ std::optional<Edge> declared_edge(const Variable& sampler) {
   if (across == "clamp") return Edge::clamp;
   if (across == "wrap") return Edge::repeat;
   if (across == "mirror") return Edge::mirror;
-  const std::string border = setting(sampler, {"bordercolor"}).value_or("0");
-  if (across == "border" && border.find_first_not_of("0x.f, {}") == std::string::npos)
-    return Edge::zero;
+  const Tokens border = lex(setting(sampler, {"bordercolor"}).value_or("0"), "");
+  const auto nonzero = [](const Token& token) {
+    return std::strtod(token.text.c_str(), nullptr) != 0;
+  };
+  if (across == "border" && std::ranges::none_of(border, nonzero)) return Edge::zero;
   throw refusal(sampler.place, "the address mode '{}' of '{}' is not supported{}", *across,
                 sampler.name, across == "border" ? " with a border colour" : "");
 }
@@ -154,6 +161,9 @@ class Translator {
         pass().attributes[name] = *input.attribute;
       }
     } else {
+      pass().vertex.append(vertex_files().at("sprite.vert"));
+      pass().attributes = {{"corner", Attribute::position}, {"corner_uv", Attribute::uv}};
+      pass().generated_vertex = true;
       for (const auto& [name, input] : varyings) {
         if (name == kDefaultUv || name == kDefaultColor) continue;
         throw fault(input.place,

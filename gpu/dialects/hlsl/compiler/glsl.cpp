@@ -126,8 +126,11 @@ class Writer : public cross::CompilerGLSL {
     emit_unary_func_op(words[0], words[1], words[2], "pixref_unsigned");
   }
 
-  std::string to_function_name(const TextureFunctionNameArguments& call) override {
-    return call.base.is_fetch ? "pixref_load" : CompilerGLSL::to_function_name(call);
+  std::string to_texture_op(const cross::Instruction& instruction, bool sparse, bool* forward,
+                            cross::SmallVector<uint32_t>& inherited) override {
+    std::string call = CompilerGLSL::to_texture_op(instruction, sparse, forward, inherited);
+    if (instruction.op != spv::OpImageFetch) return call;
+    return formatted("(pixref_inside{} ? {} : vec4(0.0))", call.substr(call.find('(')), call);
   }
 
  private:

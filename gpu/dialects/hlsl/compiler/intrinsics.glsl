@@ -19,11 +19,10 @@ PIXREF_ALL(vec2, uvec2)
 PIXREF_ALL(vec3, uvec3)
 PIXREF_ALL(vec4, uvec4)
 
-// A texel outside the picture is 0.
-vec4 pixref_load(sampler2D picture, ivec2 at, int level) {
-  bool inside = all(lessThan(uvec2(at), uvec2(textureSize(picture, level))));
-  return inside ? texelFetch(picture, at, level) : vec4(0.0);
+// A texel outside the picture is 0. These take the arguments of texelFetch and texelFetchOffset.
+bool pixref_inside(sampler2D picture, ivec2 at, int level) {
+  return all(lessThan(uvec2(at), uvec2(max(textureSize(picture, 0) >> level, 1))));
 }
-vec4 pixref_load(sampler2D picture, ivec2 at, int level, ivec2 offset) {
-  return pixref_load(picture, at + offset, level);
+bool pixref_inside(sampler2D picture, ivec2 at, int level, ivec2 offset) {
+  return pixref_inside(picture, at + offset, level);
 }
