@@ -141,7 +141,7 @@ void literals(const Tokens& tokens, size_t i, Edits& edits) {
 /// `sample` is a keyword only before a type, and a parameter's `uniform` means nothing once the
 /// entry point is called like any other function.
 void keywords(const Tokens& tokens, size_t i, Edits& edits) {
-  if (tokens[i].is_any({"sample", "layout", "Texture"}) && !token_at(tokens, i + 1).is_word()) {
+  if (tokens[i].is_any({"sample", "layout"}) && !token_at(tokens, i + 1).is_word()) {
     edits.replace(i, "pixref_" + tokens[i].text);
   }
   if (tokens[i].is_any({"uniform", "precise", "row_major", "column_major"})) edits.remove(i, i);
