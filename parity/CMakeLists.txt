@@ -2,6 +2,4 @@ find_package(nlohmann_json REQUIRED)
 
 pixref_library(parity USES core io rasterizer cpu gpu)
 target_link_libraries(pixref_parity PRIVATE TBB::tbb nlohmann_json::nlohmann_json)
-
-target_link_libraries(pixref_parity PUBLIC pixref::io)
 pixref_simd_sources(pixref_parity)

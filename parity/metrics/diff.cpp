@@ -1,14 +1,16 @@
 #include "parity/metrics/diff.h"
 
-#include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <set>
 
 #include "core/error.h"
+#include "cpu/render.h"
 #include "io/image_file.h"
+#include "parity/diagnosis/diagnosis.h"
 #include "parity/metrics/metrics.h"
 
 namespace pixref::parity {
@@ -16,40 +18,66 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// The stored values in `format`, which is the picture's own or rgba32f.
+Image stored_as(Image image, Format format) {
+  if (image.format() == Format::srgb8) image.reinterpret(Format::rgba8);
+  return format == Format::rgba32f ? cpu::convert(image, format) : std::move(image);
+}
+
+/// Moves each sample by `steps` 8-bit steps, or as near as the format goes without passing them.
+Image shifted(Image image, float steps) {
+  if (steps == 0) return image;
+  const auto shift = [&]<class Sample>(Sample one) {
+    const int codes = static_cast<int>(steps * (one / 255.0F));
+    for (int y = 0; y < image.height(); ++y) {
+      for (Sample& sample : image.row<Sample>(y)) {
+        if constexpr (std::floating_point<Sample>) {
+          sample += steps / 255;
+        } else {
+          sample = std::clamp<int>(sample + codes, 0, one);
+        }
+      }
+    }
+  };
+  if (image.format() == Format::rgba8) shift(uint8_t{255});
+  if (image.format() == Format::rgba16) shift(uint16_t{65535});
+  if (image.format() == Format::rgba32f) shift(1.0F);
+  return image;
+}
+
+/// An envelope cannot ask for NaN or infinity, so a pixel that rightly has one is left unbounded.
+bool agree_beyond_numbers(Rgba expected, Rgba actual) {
+  for (int c = 0; c < 4; ++c) {
+    if (std::isnan(expected[c]) && std::isnan(actual[c])) return true;
+    if (std::isinf(expected[c]) && expected[c] == actual[c]) return true;
+  }
+  return false;
+}
+
 /// The comparison in the form that reports and the diagnosis take.
 Pictures pictures_of(const ImagePair& pair, float allowance) {
-  const Size size = pair.expected->size();
-  const Format format =
-      pair.expected->format() == pair.actual->format() ? pair.actual->format() : Format::rgba32f;
-  Pictures pictures{
-      .expected = Image(size, format),
-      .actual = Image(size, format),
-      .envelope = {Image(size, format), Image(size, format), std::vector<uint8_t>(size.pixels())}};
-  const float reach = is_float(format)           ? allowance / 255
-                      : format == Format::rgba16 ? std::floor(allowance * 257) / 65535
-                                                 : std::floor(allowance) / 255;
-  tbb::parallel_for(0, size.height, [&](int y) {
-    for (int x = 0; x < size.width; ++x) {
-      const Rgba expected = pair.expected->at(x, y);
-      const Rgba actual = pair.actual->at(x, y);
-      Rgba lo = expected;
-      Rgba hi = expected;
-      bool ignored = pair.mask != nullptr && hides(pair.mask->at(x, y));
-      for (int c = 0; c < 4; ++c) {
-        lo[c] -= reach;
-        hi[c] += reach;
-        // An envelope cannot say that NaN or infinity is what is wanted.
-        ignored |= std::isnan(expected[c]) ? std::isnan(actual[c])
-                                           : std::isinf(expected[c]) && expected[c] == actual[c];
+  const Format own = pair.actual->format();
+  const Format format = own == pair.expected->format() && !is_float(own) ? own : Format::rgba32f;
+  Pictures pictures{.expected = stored_as(*pair.expected, format),
+                    .actual = stored_as(*pair.actual, format)};
+  const Size size = pair.actual->size();
+  pictures.envelope = {shifted(pictures.expected, -allowance),
+                       shifted(pictures.expected, allowance), std::vector<uint8_t>(size.pixels())};
+  uint8_t* flag = pictures.envelope.flags.data();
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x, ++flag) {
+      if ((pair.mask != nullptr && hides(pair.mask->at(x, y))) ||
+          (is_float(format) && agree_beyond_numbers(pictures.expected.row<Rgba>(y)[x],
+                                                    pictures.actual.row<Rgba>(y)[x]))) {
+        *flag = Envelope::kUnbounded;
       }
-      pictures.expected.set(x, y, expected);
-      pictures.actual.set(x, y, actual);
-      pictures.envelope.lo.set(x, y, lo);
-      pictures.envelope.hi.set(x, y, hi);
-      if (ignored) pictures.envelope.flags[size_t{1} * y * size.width + x] = Envelope::kUnbounded;
     }
-  });
+  }
   return pictures;
+}
+
+Cause cause_of(const Pictures& pictures) {
+  return diagnose({pictures.expected, pictures.actual, pictures.envelope});
 }
 
 }  // namespace
@@ -79,8 +107,11 @@ Result diff_images(const Image& expected, const Image& actual, const DiffOptions
     result.message = "the mask hides every pixel; only those to be ignored should be white";
   } else if (found.outside > budget) {
     result.verdict = Verdict::mismatch;
-    if (!detailed)
+    if (detailed) {
+      result.cause = cause_of(pictures_of(pair, options.allowance));
+    } else {
       result.notes.emplace_back("for so large a picture, --details adds SSIM, FLIP and a cause");
+    }
   } else if (found.outside > 0) {
     result.notes.push_back(
         formatted("pixels that differ: {}, of a budget of {}", found.outside, budget));

@@ -189,6 +189,19 @@ TEST(Diff, SpendsItsBudgetAndHonoursItsMask) {
   EXPECT_EQ(diff_images(a, flat(9, 9, 9), {.budget_share = 1}).verdict, Verdict::mismatch);
 }
 
+TEST(Diff, NamesTheCause) {
+  const Image upright = random_bits({40, 30}, Format::rgba8);
+  Image flipped = upright;
+  for (int y = 0; y < 30; ++y) std::ranges::copy(upright.row(29 - y), flipped.row(y).begin());
+  EXPECT_EQ(diff_images(upright, flipped, {.allowance = 1}).cause->kind, Cause::Kind::flip);
+  EXPECT_FALSE(diff_images(upright, flipped, {.detail_limit = 0}).cause);
+
+  const Image sound({20, 20}, Format::rgba32f, {0.5F, 0.5F, 0.5F, 1});
+  const Image broken = with_pixel(sound, 3, 3, {kNan, 0, 0, 1});
+  EXPECT_EQ(diff_images(sound, broken).cause->kind, Cause::Kind::nan);
+  EXPECT_EQ(diff_images(broken, sound).verdict, Verdict::mismatch);
+}
+
 TEST(Diff, ListsTheImagesOfBothFolders) {
   const test::ScratchFolder folder;
   for (const char* name : {"a/x.png", "a/deep/y.EXR", "a/notes.txt", "b/x.png", "b/z.tga"})
