@@ -4,6 +4,7 @@ project(pixref VERSION 0.1.0 DESCRIPTION "Reference CPU renderer and GPU parity 
 
 option(PIXREF_TESTS "Build the tests" OFF)
 option(PIXREF_BENCHMARKS "Build the benchmarks" OFF)
+option(PIXREF_INSTALL "Add the install and package rules" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/Toolchain.cmake)
 include(cmake/Targets.cmake)
@@ -12,7 +13,7 @@ include(cmake/Embed.cmake)
 find_package(TBB REQUIRED)
 find_package(xsimd REQUIRED)
 
-foreach(folder core io rasterizer cpu gpu parity app)
+foreach(folder core io rasterizer cpu gpu parity app api)
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(reference_images)

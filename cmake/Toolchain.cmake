@@ -17,6 +17,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # The hot loops are explicit SIMD, so -O3 would only lengthen the build.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+# Unoptimised, they are many times slower, which nobody means by leaving out the build type.
+add_compile_options("$<$<CONFIG:>:-O2>")
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
 
 # The programs must start on systems whose C++ runtime is older than the compiler's.

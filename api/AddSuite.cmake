@@ -1,0 +1,18 @@
+# pixref_add_suite(NAME FILE [SHARDS count] [ARGS argument...])
+# Registers `pixref test FILE` with CTest as NAME, or split into NAME.1 to NAME.count.
+function(pixref_add_suite name file)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" SHARDS ARGS)
+  if(DEFINED arg_UNPARSED_ARGUMENTS OR DEFINED arg_KEYWORDS_MISSING_VALUES
+     OR (DEFINED arg_SHARDS AND NOT arg_SHARDS MATCHES "^[1-9][0-9]*$"))
+    message(FATAL_ERROR "Usage: pixref_add_suite(NAME FILE [SHARDS count] [ARGS argument...])")
+  endif()
+  cmake_path(ABSOLUTE_PATH file NORMALIZE)
+  set(command $<TARGET_FILE:pixref::command> test "${file}" ${arg_ARGS})
+  if(NOT DEFINED arg_SHARDS)
+    add_test(NAME "${name}" COMMAND ${command})
+    return()
+  endif()
+  foreach(shard RANGE 1 ${arg_SHARDS})
+    add_test(NAME "${name}.${shard}" COMMAND ${command} --shard ${shard}/${arg_SHARDS})
+  endforeach()
+endfunction()
