@@ -23,4 +23,5 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missi
 
 # The programs must start on systems whose C++ runtime is older than the compiler's.
 # Their copy stays private: shared libraries load the system's, and a mixture of the two crashes.
-add_link_options(-static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+# The unwinder must be the shared one, or an exception aborts on its way through TBB or OpenEXR.
+add_link_options(-static-libstdc++ -shared-libgcc LINKER:--exclude-libs,ALL)
