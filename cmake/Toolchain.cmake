@@ -25,3 +25,5 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missi
 # Their copy stays private: shared libraries load the system's, and a mixture of the two crashes.
 # The unwinder must be the shared one, or an exception aborts on its way through TBB or OpenEXR.
 add_link_options(-static-libstdc++ -shared-libgcc LINKER:--exclude-libs,ALL)
+# Arithmetic helpers that an older libgcc_s lacks come from the static libgcc, by being found first.
+string(APPEND CMAKE_CXX_STANDARD_LIBRARIES " -l:libstdc++.a -lgcc")
