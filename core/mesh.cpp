@@ -18,6 +18,8 @@ void Mesh::close_part(int texture) {
   }
 }
 
+float Mesh::span() const { return viewpoint ? viewpoint->span : bounds().longest_side(); }
+
 Bounds Mesh::bounds() const {
   if (vertices.empty()) return {};
   Bounds box{vertices.front().position, vertices.front().position};

@@ -45,6 +45,7 @@ struct Mesh {
   struct Viewpoint {
     glm::vec3 camera{};
     glm::vec3 target{};
+    float span = 0;  ///< The longest side of the foreground.
   };
 
   std::vector<Vertex> vertices;
@@ -57,6 +58,8 @@ struct Mesh {
   /// Makes one part of the triangles that no part has yet.
   void close_part(int texture = kNoTexture);
   Bounds bounds() const;
+  /// The longest side of the bounds, or of a scene's foreground.
+  float span() const;
 };
 
 /// What the vertex stage makes of a Vertex.

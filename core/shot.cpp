@@ -79,7 +79,7 @@ Shot plan_shot(const Mesh& mesh, const Settings& settings, Size size) {
   Shot shot{
       .size = size,
       .model = model_matrix(settings),
-      .snap = {.grid = settings.is("grid", "auto") ? bounds.longest_side() / 32
+      .snap = {.grid = settings.is("grid", "auto") ? mesh.span() / 32
                                                    : static_cast<float>(settings.real("grid")),
                .space =
                    choice_of<Snap::Space>(settings, "space", {"object", "world", "view", "screen"}),

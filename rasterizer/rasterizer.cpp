@@ -1,6 +1,6 @@
 // The pipeline, in the order that a triangle meets it:
 //
-//   1. vertex stage   object space to clip space, and lighting       vertex_stage.cpp
+//   1. vertex stage   object space to clip space, and lighting       vertex_stage.h
 //   2. projection     divide by w, and round to 1/256 pixel          here
 //   3. clipping       only where a corner is outside the view        clip.cpp
 //   4. culling        by the sign of the area                        here
@@ -51,13 +51,30 @@ Corner project(const ShadedVertex& vertex, const Shot& shot) {
           .uv = vertex.uv};
 }
 
-Corner to_corner(const ShadedVertex& vertex, const Shot& shot) {
-  uint32_t outside = std::isnormal(vertex.position.w) ? 0 : 1 << kClipPlanes;
-  const std::array distances = plane_distances(vertex.position);
-  for (int plane = 0; plane < kClipPlanes; ++plane) {
-    outside |= (distances[plane] >= 0 ? 0 : 1) << plane;
+/// For a vertex that cannot be projected. One that is beyond no plane, as with w = 0, gets a bit
+/// too.
+uint32_t outside_bits(glm::vec4 position) {
+  uint32_t bits = 0;
+  for (int plane = 0; const float distance : plane_distances(position)) {
+    bits |= (distance < 0 ? 1 : 0) << plane++;
   }
-  return outside == 0 ? project(vertex, shot) : Corner{.outside = outside};
+  return bits != 0 ? bits : 1 << kClipPlanes;
+}
+
+/// Steps 1 and 2, from `first` on. As one body, it keeps each vertex in registers throughout.
+template <class VertexSource>
+[[gnu::flatten]] void make_corners(std::span<Corner> corners, size_t first,
+                                   const VertexSource& shade, const Shot& shot) {
+  for (size_t i = first; i < corners.size(); ++i) {
+    const ShadedVertex vertex = shade(i);
+    const glm::vec4 p = vertex.position;
+    if (std::abs(p.x) <= p.w && std::abs(p.y) <= p.w && std::abs(p.z) <= p.w &&
+        std::isnormal(p.w)) {
+      corners[i] = project(vertex, shot);
+    } else {
+      corners[i].outside = outside_bits(p);
+    }
+  }
 }
 
 /// Steps 3 to 5 for one batch.
@@ -71,13 +88,14 @@ class Binner {
   }
 
   template <class VertexSource>
-  void add(const Triangle& triangle, int texture, const VertexSource& shade) {
+  [[gnu::always_inline]] void add(const Triangle& triangle, int texture,
+                                  const VertexSource& shade) {
     const auto [i, j, k] = triangle;
     const Corner& a = corners_[i];
     const Corner& b = corners_[j];
     const Corner& c = corners_[k];
     if ((a.outside | b.outside | c.outside) == 0) {
-      bin(a, b, c, {triangle, texture});
+      bin(a, b, c, i, j, k, texture);
     } else if ((a.outside & b.outside & c.outside) == 0) {
       bin_fan(clip({shade(i), shade(j), shade(k)}, shot_.mapping), texture);
     }
@@ -89,20 +107,21 @@ class Binner {
     for (const ShadedVertex& vertex : polygon) batch_.cut.push_back(project(vertex, shot_));
     const std::span fan = std::span(batch_.cut).last(polygon.size());
     for (uint32_t i = 2; i < fan.size(); ++i) {
-      bin(fan[0], fan[i - 1], fan[i], {{first, first + i - 1, first + i}, texture});
+      bin(fan[0], fan[i - 1], fan[i], first, first + i - 1, first + i, texture);
     }
   }
 
-  void bin(const Corner& a, const Corner& b, const Corner& c, BinnedTriangle triangle) {
+  [[gnu::always_inline]] void bin(const Corner& a, const Corner& b, const Corner& c, uint32_t i,
+                                  uint32_t j, uint32_t k, int texture) {
     const int64_t area = signed_area(a, b, c);
     if (area == 0 || shot_.cull == (area > 0 ? Shot::Cull::front : Shot::Cull::back)) return;
-    if (area < 0) std::swap(triangle.corners[1], triangle.corners[2]);
+    if (area < 0) std::swap(j, k);
 
     const PixelBox box(a, b, c);
     if (box.empty()) return;
     for (int row = box.bottom / kTileHeight; row <= box.top / kTileHeight; ++row) {
       for (int column = box.left / kTileWidth; column <= box.right / kTileWidth; ++column) {
-        batch_.bins[row * tiles_across_ + column].push_back(triangle);
+        batch_.bins[row * tiles_across_ + column].emplace_back(i, j, k, texture);
       }
     }
   }
@@ -131,7 +150,7 @@ void Rasterizer::run(const Mesh& mesh, const VertexSource& shade, const Shot& sh
   const auto pipeline = [&] {
     corners_.resize(mesh.vertices.size());
     tbb::parallel_for(tbb::blocked_range<size_t>(0, corners_.size(), kGrain), [&](auto range) {
-      for (size_t i = range.begin(); i < range.end(); ++i) corners_[i] = to_corner(shade(i), shot);
+      make_corners(std::span(corners_).first(range.end()), range.begin(), shade, shot);
     });
 
     const size_t triangles = mesh.triangles.size();

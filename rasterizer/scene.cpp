@@ -108,7 +108,7 @@ class SceneBuilder {
 
   Mesh finish() && {
     mesh_.close_part();
-    mesh_.viewpoint = {kCamera, kSubject};
+    mesh_.viewpoint = {kCamera, kSubject, 3.2F};
     mesh_.prelit = true;
     return std::move(mesh_);
   }

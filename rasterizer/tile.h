@@ -50,7 +50,7 @@ struct PixelBox {
 };
 
 struct BinnedTriangle {
-  Triangle corners;  ///< Anticlockwise. Indices past the mesh's corners count on into Batch::cut.
+  uint32_t a, b, c;  ///< Anticlockwise. Indices past the mesh's corners count on into Batch::cut.
   int texture;
 };
 

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
 #include <glm/mat3x3.hpp>
+#include <utility>
 #include <vector>
 
 #include "core/shot.h"
@@ -28,6 +32,39 @@ class VertexStage {
 std::vector<ShadedVertex> shade_vertices(const Mesh& mesh, const Shot& shot);
 
 /// round(value / grid) · grid.
-float snapped(float value, float grid, Snap::Rounding rounding);
+inline float snapped(float value, float grid, Snap::Rounding rounding) {
+  const float cells = value / grid;
+  switch (rounding) {
+    case Snap::Rounding::half_away:
+      return std::round(cells) * grid;
+    case Snap::Rounding::half_even:
+      return std::rint(cells) * grid;
+    case Snap::Rounding::floor:
+      return std::floor(cells) * grid;
+  }
+  std::unreachable();
+}
+
+inline glm::vec4 VertexStage::clip_position(glm::vec3 position) const {
+  glm::vec4 p = before_snap_ * glm::vec4(position, 1);
+  if (snap_.grid > 0 && snap_.space != Snap::Space::screen) {
+    const auto snap = [&](float value) { return snapped(value, snap_.grid, snap_.rounding); };
+    p = {snap(p.x), snap(p.y), snap(p.z), p.w};
+  } else if (snap_.grid > 0 && p.w != 0) {
+    // After the divide the viewport is 2 wide. Multiplying by w again keeps the perspective.
+    const glm::vec2 cell = 2.0F / snap_.resolution;
+    p.x = snapped(p.x / p.w, cell.x, snap_.rounding) * p.w;
+    p.y = snapped(p.y / p.w, cell.y, snap_.rounding) * p.w;
+  }
+  return after_snap_ * p;
+}
+
+inline ShadedVertex VertexStage::operator()(const Vertex& vertex) const {
+  const glm::vec3 normal = glm::normalize(normal_matrix_ * vertex.normal);
+  const float facing = std::max(glm::dot(normal, light_.direction), 0.0F);
+  return {.position = clip_position(vertex.position),
+          .color = vertex.color * (light_.ambient + light_.diffuse * facing),
+          .uv = vertex.uv};
+}
 
 }  // namespace pixref::rasterizer

@@ -12,7 +12,7 @@ namespace pixref::gallery {
 namespace {
 
 constexpr Size kSize = {384, 240};
-constexpr const char* kAbove = "camera=1,2.5,3.2";
+constexpr const char* kAbove = "camera=1.2,2.9,3.8";
 
 struct Showing {
   std::string effect;

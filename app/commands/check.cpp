@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "app/geometry.h"
 #include "app/options.h"
 #include "app/results.h"
 #include "app/settings.h"
@@ -43,6 +44,10 @@ class Check {
       options.arguments.insert(options.arguments.begin(), passes.begin(), passes.end());
       parity::Result result = parity::guarded(passes.front(), [&] {
         gpu::Shader shader(device, {passes.begin(), passes.end()}, reading);
+        if (against.chain().draws_mesh()) {
+          const auto user = parity::UserVertexStage::of(shader, drawing);
+          return check_mesh(device, against.chain(), mesh_choice_of(arguments_), options, &user);
+        }
         return check_shader({shader, drawing, filter_of(arguments_)}, against, options);
       });
       result.device = device.info().name;
@@ -66,8 +71,15 @@ class Check {
                                options.inputs.depth.empty() &&
                                !std::ranges::all_of(options.inputs.names, parity::is_generated);
       if (lacks_depth) options.inputs.names = {"@scene"};
-      parity::Result result =
-          parity::guarded(chain.name(), [&] { return check_builtin(device, chain, options); });
+      parity::Result result = parity::guarded(chain.name(), [&] {
+        if (!chain.draws_mesh()) return check_builtin(device, chain, options);
+        // Among all the effects, --input and --depth are meant for the others.
+        return check_mesh(device, chain,
+                          chains.size() > 1
+                              ? parity::MeshChoice{arguments_.text(kMesh).value_or("")}
+                              : mesh_choice_of(arguments_),
+                          options);
+      });
       if (lacks_depth) result.notes.emplace_back("checked on @scene, since no --depth was given");
       add(std::move(result), chains.size() > 1);
     }
@@ -98,9 +110,7 @@ class Check {
 
 std::vector<Chain> all_effects() {
   std::vector<Chain> chains;
-  for (const Effect& effect : catalogue()) {
-    if (!effect.draws_mesh()) chains.emplace_back(effect.name);
-  }
+  for (const Effect& effect : catalogue()) chains.emplace_back(effect.name);
   return chains;
 }
 
@@ -123,6 +133,8 @@ int run(const Arguments& arguments) {
 
   const parity::Against against(*name, arguments.list(kParam));
   if (!against.chain().draws_mesh()) refuse(arguments, {kMesh}, "is for effects that draw a mesh");
+  if (against.chain().draws_mesh())
+    refuse(arguments, {kImage}, "cannot stand for a mesh's vertices");
   if (const auto image = arguments.text(kImage)) return check.capture(*image, against);
   if (!files.empty()) return check.shaders(files, against);
   if (!against.pass().empty()) {
@@ -146,6 +158,7 @@ Command check_command() {
           {"pixref check", "pixref check blur.frag --against gaussian-blur -p sigma=3 -p axis=x",
            "pixref check blur_x.frag blur_y.frag --against gaussian-blur --input photo.png",
            "pixref check bright.frag --against bloom.bright -u threshold=0.8",
+           "pixref check snap.vert --against vertex-snap -p grid=0.1 --mesh model.glb",
            "pixref check --each submissions/*.frag --against sobel",
            "pixref check --image capture.png --input photo.png --against sepia"},
           run};

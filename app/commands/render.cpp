@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "app/geometry.h"
 #include "app/options.h"
 #include "app/settings.h"
 #include "core/error.h"
@@ -16,7 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr Option kSubject{"EFFECT", "", "An effect, a chain such as bloom+noir, or a shader file",
                           false, true};
-constexpr Option kPicture{"INPUT", "", "A picture or @name (default @scene)"};
+constexpr Option kPicture{"INPUT", "", "A picture, a mesh or @name (default @scene)"};
 constexpr Option kSteps{"--steps", "DIR", "Also write each pass's picture there"};
 constexpr Size kGeneratedSize = {960, 540};
 
@@ -74,6 +75,17 @@ Job load_job(const Arguments& arguments, const fs::path& output) {
   return {std::move(inputs), format};
 }
 
+/// The picture that the first effect of the chain draws, for the others to work on.
+Job draw_job(const Arguments& arguments, const fs::path& output, const Chain& chain,
+             gpu::Device* device, const parity::UserVertexStage* user = nullptr) {
+  const Format format = format_of(arguments).value_or(
+      is_float(io::storable_format(output, Format::rgba8)) ? Format::rgba32f : Format::rgba8);
+  return {draw_mesh(mesh_choice_of(arguments, arguments.text(kPicture)), chain,
+                    size_of(arguments).value_or(kGeneratedSize),
+                    chain.links().size() > 1 ? intermediate_of(arguments) : format, device, user),
+          format};
+}
+
 Image render_effect(const Arguments& arguments, const std::string& name, const fs::path& output) {
   refuse(arguments, shader_options(), "is for a shader file; an effect takes -p");
   const Chain chain = chain_of(arguments, name);
@@ -85,9 +97,15 @@ Image render_effect(const Arguments& arguments, const std::string& name, const f
     refuse(arguments, {kDevice}, "needs --on gpu");
   }
 
-  const auto [inputs, format] = load_job(arguments, output);
-  const Plan plan = chain.plan(inputs, format, intermediate_of(arguments));
+  auto [inputs, format] = chain.draws_mesh()
+                              ? draw_job(arguments, output, chain, device ? &*device : nullptr)
+                              : load_job(arguments, output);
   Steps steps(arguments, output);
+  if (chain.draws_mesh()) {
+    if (steps.wanted()) steps.add(chain.links().front().effect->name, inputs.color);
+    if (chain.links().size() == 1) return std::move(inputs.color);
+  }
+  const Plan plan = chain.plan(inputs, format, intermediate_of(arguments));
   if (!steps.wanted())
     return device ? gpu::render(*device, plan, inputs) : cpu::render(plan, inputs);
   std::vector<Image> passes =
@@ -97,13 +115,19 @@ Image render_effect(const Arguments& arguments, const std::string& name, const f
 }
 
 Image render_shader(const Arguments& arguments, const std::string& file, const fs::path& output) {
-  refuse(arguments, {kParam, kMesh}, "is for an effect; a shader takes -u");
+  if (!arguments.has(kMesh)) refuse(arguments, {kParam}, "is for an effect; a shader takes -u");
   if (choice_of(arguments, kOn) == "cpu") {
     throw InputError(
         "a shader runs on an OpenGL device; for one on the CPU, use --device llvmpipe");
   }
   gpu::Device device = open_device(arguments);
   gpu::Shader shader(device, {file}, shader_options_of(arguments));
+  if (arguments.has(kMesh)) {
+    refuse(arguments, {kSteps}, "does not go with a vertex shader");
+    const auto user = parity::UserVertexStage::of(shader, draw_options_of(arguments));
+    return draw_job(arguments, output, chain_of(arguments, "vertex-snap"), &device, &user)
+        .inputs.color;
+  }
   const auto [inputs, format] = load_job(arguments, output);
   gpu::DrawOptions drawing = draw_options_of(arguments);
   drawing.format = format;
@@ -138,6 +162,7 @@ Command render_command() {
           {"pixref render bloom photo.jpg -o glow.png -p threshold=0.7",
            "pixref render bloom+noir+dither @scene -o out.png --steps passes",
            "pixref render dof-disc photo.png --depth depth.png -o out.exr --on gpu",
+           "pixref render vertex-snap+dither --mesh model.glb -p space=screen -o out.png",
            "pixref render blur.frag photo.png -o out.png -u 'texel=1/width,1/height'"},
           run};
 }

@@ -27,8 +27,7 @@ const std::vector<Variant> kBuiltinVariants = {
     {"space=screen", "resolution=40,30", "mapping=affine", "camera=0.6,0.7,1.3", "near=0.5"}};
 
 Variant moved(const Mesh& mesh, Variant variant = {}) {
-  const float side = mesh.bounds().longest_side();
-  const glm::vec3 shift = glm::vec3(0.037F, -0.021F, 0.013F) * std::min(side, 1e9F);
+  const glm::vec3 shift = glm::vec3(0.037F, -0.021F, 0.013F) * std::min(mesh.span(), 1e9F);
   variant.insert(variant.end(),
                  {"rotation=11,37,7", "scale=1.1",
                   formatted("position={:.3g},{:.3g},{:.3g}", shift.x, shift.y, shift.z)});

@@ -286,8 +286,8 @@ class Tile {
     const auto corner = [&](uint32_t i) -> const Corner& {
       return i < job.corners.size() ? job.corners[i] : batch.cut[i - job.corners.size()];
     };
-    for (const auto& [corners, texture] : batch.bins[index]) {
-      tile.draw(corner(corners[0]), corner(corners[1]), corner(corners[2]), texture);
+    for (const auto& [a, b, c, texture] : batch.bins[index]) {
+      tile.draw(corner(a), corner(b), corner(c), texture);
     }
   }
   tile.apply_textures();
