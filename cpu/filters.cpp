@@ -52,6 +52,30 @@ Size Convolution::reach() const {
   return reach;
 }
 
+int Convolution::long_box_radius() const {
+  constexpr int kLong = 6;
+  const auto [across, down] = reach();
+  const int radius = across + down;
+  const auto is_share = [&](const Tap& tap) { return tap.weight == 1.0 / (2 * radius + 1); };
+  const bool is_box = (across == 0 || down == 0) && !bilinear && bias == 0 &&
+                      std::ssize(taps) == 2 * radius + 1 && std::ranges::all_of(taps, is_share);
+  return is_box && radius >= kLong ? radius : 0;
+}
+
+std::vector<float> Convolution::half_line() const {
+  const std::vector<Tap> line = whole_taps();
+  const auto [across, down] = reach();
+  const size_t radius = across + down;
+  if ((across > 0 && down > 0) || line.size() != 2 * radius + 1) return {};
+  std::vector<float> half;
+  for (size_t i = 0; i <= radius; ++i) {
+    const auto weight = static_cast<float>(line[radius + i].weight);
+    if (weight == 0 || weight != static_cast<float>(line[radius - i].weight)) return {};
+    half.push_back(weight);
+  }
+  return half;
+}
+
 std::vector<Tap> Convolution::whole_taps() const {
   std::map<std::pair<int, int>, double> weights;
   for (const Tap& tap : taps) {

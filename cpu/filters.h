@@ -23,6 +23,10 @@ struct Convolution {
 
   /// The furthest whole texel that any tap touches, across and down.
   Size reach() const;
+  /// The radius, if this is a box along one axis that is too long to add up tap by tap; else 0.
+  int long_box_radius() const;
+  /// If the taps are whole texels in one symmetric line, the weights from its centre outwards.
+  std::vector<float> half_line() const;
   /// The same sum over whole texels, each listed once, column by column.
   std::vector<Tap> whole_taps() const;
 };

@@ -14,8 +14,8 @@
 namespace pixref::cpu {
 namespace {
 
-/// Narrow enough for the bands of neighbouring stages to share the first-level cache.
-constexpr int kTileWidth = 256;
+/// Narrower tiles cost more in bookkeeping and short runs of memory than they gain in the cache.
+constexpr int kTileWidth = 512;
 /// Below this many pixels to a thread, waking it takes longer than the work.
 constexpr size_t kPixelsPerThread = 8192;
 
@@ -74,15 +74,6 @@ Size tile_size(Stages stages, int threads) {
 }
 
 }  // namespace
-
-int wrapped(int i, int count, Edge edge) {
-  if (i >= 0 && i < count) return i;
-  if (edge == Edge::zero) return -1;
-  if (edge == Edge::clamp) return i < 0 ? 0 : count - 1;
-  const int period = edge == Edge::repeat ? count : 2 * count;
-  const int phase = (i % period + period) % period;
-  return phase < count ? phase : period - 1 - phase;
-}
 
 float* FloatBuffer::reserve(size_t count) {
   const size_t blocks = count / kWidestVector + 1;

@@ -28,10 +28,17 @@ struct Range {
 };
 
 /// The texel that index `i` of `count` stands for, or -1 for the border colour.
-int wrapped(int i, int count, Edge edge);
+inline int wrapped(int i, int count, Edge edge) {
+  if (i >= 0 && i < count) return i;
+  if (edge == Edge::zero) return -1;
+  if (edge == Edge::clamp) return i < 0 ? 0 : count - 1;
+  const int period = edge == Edge::repeat ? count : 2 * count;
+  const int phase = (i % period + period) % period;
+  return phase < count ? phase : period - 1 - phase;
+}
 
-/// Rows of planar floats, indexed by absolute coordinates. Indices past the image hold what the
-/// edge mode says. A vector's width before and after the columns in use may be read, as junk.
+/// Rows of floats, indexed by absolute coordinates. Indices past the image hold what the
+/// edge mode says. Some vectors before and after the columns in use may be read, as junk.
 struct Window {
   float* const* rows = nullptr;
   int first_row = 0;
@@ -57,6 +64,8 @@ class FloatBuffer {
 /// What a stage may keep from one band of a tile to the next.
 struct Scratch {
   FloatBuffer floats;
+  FloatBuffer zeros;
+  std::vector<const void*> image_rows;
   int next_row = -1;  ///< For the stage's own use. -1 at the start of a tile.
 };
 
@@ -65,7 +74,7 @@ struct Job {
   Range columns;  ///< Both ends are multiples of kWidestVector, so it may reach past the image.
   Range wanted;   ///< The columns whose values matter.
   std::span<const Window> inputs;
-  Window output;
+  const Window& output;  ///< The last stage has none: its `rows` is null.
   Scratch& scratch;
 };
 
@@ -82,7 +91,10 @@ struct StageShape {
   int planes = kValuePlanes;
   bool grey = false;  ///< R, G and B are equal, and share one plane.
   int apron = 0;      ///< Texels made beyond each border before Edge::zero takes over.
+  int channels = 1;   ///< Numbers to a column: 4 for one plane of whole RGBA pixels.
 
+  /// Where these columns lie in a plane.
+  Range numbers(Range columns) const { return {columns.first * channels, columns.end * channels}; }
   /// Whether `plane` has storage of its own.
   bool owns(int plane) const { return !grey || plane % 4 == 0 || plane % 4 == 3; }
 };
@@ -105,6 +117,10 @@ class Pipeline {
   Feed add(std::unique_ptr<Stage> stage);
   Size size_of(Feed feed) const;
   bool is_grey(Feed feed) const;
+  /// Whether the feed is a stage that makes rows of whole pixels.
+  bool is_interleaved(Feed feed) const {
+    return feed.stage >= 0 && stages_[feed.stage]->shape.channels == 4;
+  }
 
   /// Runs the last stage, which writes to an image of its own choosing, over its whole size.
   void run(int threads) const;

@@ -8,6 +8,8 @@
 namespace pixref::cpu {
 namespace {
 
+/// Columns either side of those in use that a stage may read, as junk.
+constexpr int kSlack = 4 * kWidestVector;
 constexpr int kNoBand = -1;
 constexpr int kBorder = INT_MIN;
 
@@ -21,7 +23,7 @@ Range hull(Range a, Range b) {
 }
 
 // Band 0 lies above the image, for a stage with an apron.
-int band_of(int y) { return (y + kBand) / kBand; }
+int band_of(int y) { return static_cast<int>(static_cast<unsigned>(y + kBand) / kBand); }
 
 /// As `wrapped`, for a stage that also makes `apron` texels beyond each border.
 int resolved(int i, int count, Edge edge, int apron) {
@@ -40,6 +42,16 @@ Range sources_of(Range read, int width, Edge edge, int apron) {
     }
   }
   return range;
+}
+
+template <class Texel>
+void fill_margin(Texel* row, Range margin, int width, Edge edge) {
+  if (edge == Edge::clamp || edge == Edge::zero) {
+    const Texel border = edge == Edge::zero ? Texel{} : row[margin.first < 0 ? 0 : width - 1];
+    std::fill(row + margin.first, row + margin.end, border);
+  } else {
+    for (int x = margin.first; x < margin.end; ++x) row[x] = row[wrapped(x, width, edge)];
+  }
 }
 
 }  // namespace
@@ -71,8 +83,14 @@ void TileRunner::run(Range columns, Range rows) {
   for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {
     if (node->read.count() > 0) lay_out(*node);
   }
+  for (Node& node : nodes_) {
+    const std::vector<Feed>& feeds = node.stage->shape.feeds;
+    for (size_t f = 0; f < feeds.size(); ++f) {
+      if (feeds[f].stage >= 0) node.inputs[f].offsets = nodes_[feeds[f].stage].output.offsets;
+    }
+  }
   for (int y = rows.first; y < rows.end; y += kBand) {
-    make(nodes_.back(), {y, std::min(y + kBand, rows.end)}, {});
+    make(nodes_.back(), {y, std::min(y + kBand, rows.end)});
   }
 }
 
@@ -88,11 +106,12 @@ void TileRunner::lay_out(Node& node) {
   }
 
   // An odd number of cache lines to a plane spreads the planes over the cache's sets.
-  const Range stored = aligned(hull(node.read, node.wanted)).grown(2 * kWidestVector);
+  const Range stored = shape.numbers(aligned(hull(node.read, node.wanted)).grown(kSlack));
   const int stride = stored.count() | kWidestVector;
   node.origin = -stored.first;
   node.row_floats = (stride * shape.planes) | kWidestVector;
-  for (int p = 0; p < shape.planes; ++p) node.offsets[p] = (shape.owns(p) ? p : p / 4 * 4) * stride;
+  for (int p = 0; p < shape.planes; ++p)
+    node.output.offsets[p] = (shape.owns(p) ? p : p / 4 * 4) * stride;
 
   for (Slot& slot : node.slots) {
     if (slot.band != kNoBand) node.bands[std::exchange(slot.band, kNoBand)] = nullptr;
@@ -100,50 +119,52 @@ void TileRunner::lay_out(Node& node) {
   node.scratch.next_row = -1;
 }
 
-void TileRunner::make(Node& node, Range rows, const Window& output) {
+void TileRunner::make(Node& node, Range rows) {
   const std::vector<Feed>& feeds = node.stage->shape.feeds;
-  std::array<Window, kMaxFeeds> inputs;
   for (size_t f = 0; f < feeds.size(); ++f) {
-    if (feeds[f].stage >= 0) inputs[f] = window(node, f, node.stage->rows_read(f, rows));
+    if (feeds[f].stage >= 0) fill_window(node, f, node.stage->rows_read(f, rows));
   }
-  node.stage->run({rows, aligned(node.wanted), node.wanted, inputs, output, node.scratch});
+  node.stage->run(
+      {rows, aligned(node.wanted), node.wanted, node.inputs, node.output, node.scratch});
 }
 
-Window TileRunner::window(Node& node, size_t feed, Range rows) {
+void TileRunner::fill_window(Node& node, size_t feed, Range rows) {
   Node& source = nodes_[node.stage->shape.feeds[feed].stage];
-  const StageShape& shape = source.stage->shape;
-  const auto real_row = [&](int y) {
-    return resolved(y, shape.size.height, source.edge, shape.apron);
-  };
+  const int height = source.stage->shape.size.height;
+  const int apron = source.stage->shape.apron;
 
   // The rows of this window must outlive the making of one another, and of the other feeds.
   Tap& tap = node.taps[feed];
-  const bool inside = rows.first >= 0 && rows.end <= shape.size.height;
-  const Range real = inside ? rows : sources_of(rows, shape.size.height, source.edge, shape.apron);
-  tap.keep_from = band_of(real.first);
+  const bool inside = rows.first >= 0 && rows.end <= height;
+  tap.keep_from = band_of((inside ? rows : sources_of(rows, height, source.edge, apron)).first);
 
   tap.rows.resize(rows.count());
-  for (int i = 0; i < rows.count(); ++i) {
-    const int y = inside ? rows.first + i : real_row(rows.first + i);
-    tap.rows[i] = y == kBorder ? source.zeros.reserve(source.row_floats) + source.origin
-                               : band(source, band_of(y)) + (y & (kBand - 1)) * source.row_floats;
+  float** row = tap.rows.data();
+  node.inputs[feed].rows = row;
+  node.inputs[feed].first_row = rows.first;
+  for (int i = rows.first; i < rows.end; ++i) {
+    const int y = inside ? i : resolved(i, height, source.edge, apron);
+    if (y == kBorder) {
+      *row++ = source.zeros.reserve(source.row_floats) + source.origin;
+      continue;
+    }
+    float* band = source.bands[band_of(y)];
+    if (band == nullptr) band = make_band(source, band_of(y));
+    *row++ = band + (y & (kBand - 1)) * source.row_floats;
   }
-  return {tap.rows.data(), rows.first, source.offsets};
 }
 
-float* TileRunner::band(Node& node, int index) {
-  if (node.bands[index] != nullptr) return node.bands[index];
-
+float* TileRunner::make_band(Node& node, int index) {
   const StageShape& shape = node.stage->shape;
   const int top = (index - 1) * kBand;
   const Range rows = {std::max(top, -shape.apron),
                       std::min(top + kBand, shape.size.height + shape.apron)};
   float* start = claim_slot(node, index);
-  std::array<float*, kBand> pointers{};
-  for (int i = 0; i < kBand; ++i) pointers[i] = start + i * node.row_floats;
-  const Window output = {pointers.data(), top, node.offsets};
-  make(node, rows, output);
-  fill_margins(node, output, rows);
+  for (int i = 0; i < kBand; ++i) node.output_rows[i] = start + i * node.row_floats;
+  node.output.rows = node.output_rows.data();
+  node.output.first_row = top;
+  make(node, rows);
+  fill_margins(node, rows);
   return node.bands[index] = start;
 }
 
@@ -164,7 +185,7 @@ float* TileRunner::claim_slot(Node& node, int index) {
   return slot->floats.reserve(static_cast<size_t>(node.row_floats) * kBand) + node.origin;
 }
 
-void TileRunner::fill_margins(const Node& node, const Window& output, Range rows) {
+void TileRunner::fill_margins(const Node& node, Range rows) {
   const StageShape& shape = node.stage->shape;
   const int width = shape.size.width;
   for (const Range margin :
@@ -173,13 +194,11 @@ void TileRunner::fill_margins(const Node& node, const Window& output, Range rows
     for (int y = rows.first; y < rows.end; ++y) {
       for (int p = 0; p < shape.planes; ++p) {
         if (!shape.owns(p)) continue;
-        float* row = output.at(y, p);
-        if (node.edge == Edge::clamp || node.edge == Edge::zero) {
-          const float border = node.edge == Edge::zero ? 0 : row[margin.first < 0 ? 0 : width - 1];
-          std::fill(row + margin.first, row + margin.end, border);
+        float* row = node.output.at(y, p);
+        if (shape.channels == 1) {
+          fill_margin(row, margin, width, node.edge);
         } else {
-          for (int x = margin.first; x < margin.end; ++x)
-            row[x] = row[wrapped(x, width, node.edge)];
+          fill_margin(reinterpret_cast<Rgba*>(row), margin, width, node.edge);
         }
       }
     }

@@ -28,6 +28,9 @@ class TileRunner {
   struct Node {
     const Stage* stage = nullptr;
     std::array<Tap, kMaxFeeds> taps;
+    std::array<Window, kMaxFeeds> inputs;
+    Window output;
+    std::array<float*, kBand> output_rows{};
     std::vector<const Tap*> readers;
     Scratch scratch;
 
@@ -36,7 +39,6 @@ class TileRunner {
     Range wanted;             ///< The columns of the image that those stand for.
     int origin = 0;           ///< Of column 0 in a row's storage.
     int row_floats = 0;
-    std::array<int, kBoundsPlanes> offsets{};
 
     std::vector<Slot> slots;
     std::vector<float*> bands;  ///< Column 0 of each band's first row, or null.
@@ -44,11 +46,11 @@ class TileRunner {
   };
 
   void lay_out(Node& node);
-  Window window(Node& node, size_t feed, Range rows);
-  void make(Node& node, Range rows, const Window& output);
-  float* band(Node& node, int index);
+  void fill_window(Node& node, size_t feed, Range rows);
+  void make(Node& node, Range rows);
+  float* make_band(Node& node, int index);
   static float* claim_slot(Node& node, int index);
-  static void fill_margins(const Node& node, const Window& output, Range rows);
+  static void fill_margins(const Node& node, Range rows);
 
   std::vector<Node> nodes_;
 };

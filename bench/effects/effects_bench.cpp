@@ -60,7 +60,7 @@ bool agrees(const Image& a, const Image& b) {
     const int y = static_cast<int>(i / a.width());
     far += std::abs(a.at(x, y)[i % 3] - b.at(x, y)[i % 3]) > 3.0F / 255 ? 1 : 0;
   }
-  return far < seen / 10;
+  return far < seen / 30;
 }
 
 Forms llvmpipe_forms(const Plan& plan, const Inputs& inputs, gpu::Device& device) {

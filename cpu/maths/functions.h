@@ -1,18 +1,22 @@
 // The functions that effects are written with, for plain values. interval.h bounds each of them.
 #pragma once
 
+#include <limits>
 #include <numbers>
 
 #include "cpu/maths/color.h"
+#include "cpu/maths/exponentials.h"
 
 namespace pixref::cpu::PIXREF_ISA {
 
 PIXREF_INLINE Vec square(Vec x) { return x * x; }
-PIXREF_INLINE Vec exp(Vec x) { return exp2(x * std::numbers::log2e_v<float>); }
+PIXREF_INLINE Vec exp(Vec x) { return quick_exp2(x * std::numbers::log2e_v<float>); }
 
 /// max(x, 0) to a positive power.
 PIXREF_INLINE Vec power(Vec x, float exponent) {
-  return select(x <= Vec(0), Vec(0), exp2(log2(x) * exponent));
+  const Vec ordinary = quick_exp2(quick_log2(x) * exponent);
+  using Limits = std::numeric_limits<float>;
+  return select(x < Vec(Limits::min()), Vec(0), select(x <= Vec(Limits::max()), ordinary, x));
 }
 
 PIXREF_INLINE Vec mix(Vec a, Vec b, Vec t) { return fma(b, t, a * (1.0F - t)); }

@@ -20,11 +20,14 @@ class BoundsContext {
     std::array<FilterErrors, kMaxFeeds> filters;
   };
 
-  BoundsContext(const KernelRow& row, int column, const Settings& settings)
+  BoundsContext(const StageShape& shape, const Job& job, Size reach, int column, int row,
+                const Settings& settings)
       : x(column),
-        y(row.y),
+        y(row),
         arithmetic{settings.profile, settings.constant_error},
-        row_(row),
+        shape_(shape),
+        job_(job),
+        reach_(reach),
         settings_(settings) {}
 
   /// The texels that `plane(p)` loads.
@@ -34,27 +37,24 @@ class BoundsContext {
     return checked({pair(0), pair(1), pair(2), pair(3)});
   }
 
-  Bounds read(int input) {
-    const RowReader& reader = row_.inputs[input];
-    return texels([&](int p) { return load(reader.planes[p] + x); });
-  }
+  Bounds read(int input) { return fetch(input, 0, 0); }
 
   /// An image's values as they are stored, with sRGB still encoded.
   Bounds read_stored(int input) {
-    RowReader reader = row_.inputs[input];
-    if (reader.format == Format::srgb8) reader.format = Format::rgba8;
-    return checked(
-        each_channel([&](Vec v) { return Interval{v, v, &arithmetic}; }, reader.read(x)));
+    const Image& image = *shape_.feeds[input].image;
+    const Pixels stored = RowReader(image, y, kBand).read(x, as_raw(image.format()));
+    return checked(each_channel([&](Vec v) { return exactly(v); }, stored));
   }
+  static Format as_raw(Format format) { return format == Format::srgb8 ? Format::rgba8 : format; }
 
   Bounds fetch(int input, int dx, int dy) {
-    const Window& window = row_.windows[input];
+    const Window& window = job_.inputs[input];
     return texels([&](int p) { return load(window.at(y + dy, p) + x + dx); });
   }
 
   [[gnu::noinline, gnu::flatten]] Bounds sample(int input, const Interval& dx, const Interval& dy) {
-    const Window& window = row_.windows[input];
-    return sample_bounds(dx, dy, settings_.filters[input], row_.reach, [&](Vec left, Vec top) {
+    const Window& window = job_.inputs[input];
+    return sample_bounds(dx, dy, settings_.filters[input], reach_, [&](Vec left, Vec top) {
       std::array<std::array<Vec, kBoundsPlanes>, 4> corners;
       bool first = true;
       for_each_offset(left, top, [&](Mask lanes, int column, int line) {
@@ -79,23 +79,25 @@ class BoundsContext {
   }
   Interval number(double value) { return exactly(static_cast<float>(value)); }
   Interval pattern(const Pattern& values) { return exactly(load(&values[x % 8])); }
-  Interval u() { return coordinate(lane_numbers() + (x + 0.5F), row_.size.width); }
-  Interval v() { return coordinate(y + 0.5F, row_.size.height); }
+  Interval u() { return coordinate(lane_numbers() + (x + 0.5F), shape_.size.width); }
+  Interval v() { return coordinate(y + 0.5F, shape_.size.height); }
 
-  void finish(Bounds color) {
-    if (row_.alpha != Alpha::filter) color.a = row_.alpha == Alpha::keep ? read(0).a : number(1);
+  void finish(Bounds color, Alpha alpha) {
     // The last stage has written its result elsewhere.
-    if (row_.planes[0] == nullptr) return;
+    if (job_.output.rows == nullptr) return;
+    if (alpha != Alpha::filter) color.a = alpha == Alpha::keep ? read(0).a : number(1);
     color = checked(color);
     const Vec spoilt = select(arithmetic.unbounded, std::numeric_limits<float>::quiet_NaN(), 0);
-    for (int c = 0; c < 4; ++c) {
-      store(row_.planes[c] + x, channel(color, c).lo + spoilt);
-      store(row_.planes[kUpper + c] + x, channel(color, c).hi + spoilt);
-    }
-    store(row_.planes[kFlag] + x, select(arithmetic.undecided, 1, 0));
+    float* row = job_.output.rows[y - job_.output.first_row] + x;
+    const auto put = [&](int c, const Interval& value) {
+      store(row + job_.output.offsets[c], value.lo + spoilt);
+      store(row + job_.output.offsets[kUpper + c], value.hi + spoilt);
+    };
+    put(0, color.r), put(1, color.g), put(2, color.b), put(3, color.a);
+    store(row + job_.output.offsets[kFlag], select(arithmetic.undecided, 1, 0));
   }
 
-  const Window& window(int input) const { return row_.windows[input]; }
+  const Window& window(int input) const { return job_.inputs[input]; }
 
   const int x;
   const int y;
@@ -116,8 +118,35 @@ class BoundsContext {
     return color;
   }
 
-  const KernelRow& row_;
+  const StageShape& shape_;
+  const Job& job_;
+  Size reach_;
   const Settings& settings_;
+};
+
+template <class Maths>
+class BoundsStage final : public ReachingStage {
+ public:
+  BoundsStage(StageShape stage_shape, Kernel<Maths> kernel, Alpha alpha,
+              const BoundsContext::Settings& settings)
+      : ReachingStage(std::move(stage_shape), kernel.reach),
+        maths_(std::move(kernel.maths)),
+        alpha_(alpha),
+        settings_(settings) {}
+
+  [[gnu::flatten]] void run(const Job& job) const override {
+    for (int y = job.rows.first; y < job.rows.end; ++y) {
+      for (int x = job.columns.first; x < job.wanted.end; x += kLanes) {
+        BoundsContext at(shape, job, reach_, x, y, settings_);
+        at.finish(maths_(at), alpha_);
+      }
+    }
+  }
+
+ private:
+  Maths maths_;
+  Alpha alpha_;
+  BoundsContext::Settings settings_;
 };
 
 }  // namespace pixref::cpu::PIXREF_ISA

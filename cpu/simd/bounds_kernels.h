@@ -94,9 +94,7 @@ inline auto write_envelope(Envelope& envelope, FinalAllowance allowance) {
     const auto write = [&](Image& image, Vec Interval::* bound) {
       const Pixels values =
           each_channel([&](const Interval& v) { return select(unbounded, 0, v.*bound); }, stored);
-      std::byte* to = &image.row(at.y)[at.x * bytes_per_pixel(format)];
-      const Format raw = format == Format::srgb8 ? Format::rgba8 : format;
-      count == kLanes ? encode(to, raw, values, false) : encode_some(to, raw, values, count);
+      RowWriter(image, at.y, kBand).write(at.x, values, BoundsContext::as_raw(format));
     };
     write(target->lo, &Interval::lo);
     write(target->hi, &Interval::hi);

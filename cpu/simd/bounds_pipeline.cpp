@@ -51,8 +51,8 @@ class BoundsBuilder {
  private:
   template <class Maths>
   Feed add_kernel(StageShape shape, const Kernel<Maths>& kernel, Alpha alpha = Alpha::filter) {
-    return pipeline_.add(std::make_unique<KernelStage<BoundsContext, Maths>>(
-        std::move(shape), kernel, KernelOutput{alpha}, settings_));
+    return pipeline_.add(
+        std::make_unique<BoundsStage<Maths>>(std::move(shape), kernel, alpha, settings_));
   }
 
   StageShape same_as(Feed feed, Edge edge = Edge::clamp) const {

@@ -34,50 +34,105 @@ PIXREF_INLINE Pixels decode(const std::byte* from, Format format) {
   return {color.r, color.g, color.b, color.a};
 }
 
-/// With `streaming`, which needs `to` aligned, the pixels may bypass the cache.
+/// With `streaming`, which needs `to` aligned, the numbers may bypass the cache.
+PIXREF_INLINE void store_one(void* to, Vec value, bool streaming) {
+  streaming ? stream(static_cast<float*>(to), value) : store(static_cast<float*>(to), value);
+}
+PIXREF_INLINE void store_four(void* to, const Quad& values, bool streaming) {
+  auto* vectors = static_cast<Vec*>(to);
+  store_one(vectors, values[0], streaming), store_one(vectors + 1, values[1], streaming);
+  store_one(vectors + 2, values[2], streaming), store_one(vectors + 3, values[3], streaming);
+}
+
 PIXREF_INLINE void encode(std::byte* to, Format format, const Pixels& color, bool streaming) {
-  const auto put = [&](int index, Vec value) {
-    float* place = reinterpret_cast<float*>(to) + index * kLanes;
-    streaming ? stream(place, value) : store(place, value);
-  };
+  if (format == Format::rgba8) return store_one(to, pack_bytes(as_quad(color * 255.0F)), streaming);
+  if (format == Format::rgba32f) return store_four(to, to_pixels(as_quad(color)), streaming);
+  encode_rare(to, format, {color.r, color.g, color.b, color.a});
+}
+
+/// The same from whole pixels, RGBA RGBA …
+PIXREF_INLINE void encode(std::byte* to, Format format, const Quad& pixels, bool streaming) {
   if (format == Format::rgba8) {
-    put(0, pack_bytes(as_quad(color * 255.0F)));
-  } else if (format == Format::rgba32f) {
-    const Quad pixels = to_pixels(as_quad(color));
-    put(0, pixels[0]), put(1, pixels[1]), put(2, pixels[2]), put(3, pixels[3]);
-  } else {
-    encode_rare(to, format, {color.r, color.g, color.b, color.a});
+    return store_one(to, pack_pixel_bytes(as_quad(as_color(pixels) * 255.0F)), streaming);
+  }
+  if (format == Format::rgba32f) return store_four(to, pixels, streaming);
+  encode_rare(to, format, as_color(to_planes(pixels)));
+}
+
+/// A tile's rows are too short for the processor to see what comes next, so readers and writers
+/// ask for the same columns some rows further down.
+PIXREF_INLINE void prefetch_vector(const std::byte* pixels, Format format) {
+  __builtin_prefetch(pixels, 0, 2);
+  for (int line = 64; line < bytes_per_pixel(format) * kLanes; line += 64) {
+    __builtin_prefetch(pixels + line, 0, 2);
   }
 }
+
+/// One row of an image that is being read.
+class RowReader {
+ public:
+  RowReader() = default;
+  RowReader(const Image& image, int y, int rows_ahead)
+      : row_(image.row(y).data()),
+        ahead_(image.row(std::min(y + rows_ahead, image.height() - 1)).data()),
+        format_(image.format()) {}
+
+  /// A stage's row of whole pixels.
+  explicit RowReader(const float* row)
+      : row_(reinterpret_cast<const std::byte*>(row)), ahead_(row_), format_(Format::rgba32f) {}
+
+  Pixels read(int x) const { return read(x, format_); }
+  /// For a caller that knows the format, or wants sRGB left encoded.
+  Pixels read(int x, Format format) const {
+    const ptrdiff_t offset = ptrdiff_t{x} * bytes_per_pixel(format);
+    prefetch_vector(ahead_ + offset, format);
+    return decode(row_ + offset, format);
+  }
+
+ private:
+  const std::byte* row_ = nullptr;
+  const std::byte* ahead_ = nullptr;
+  Format format_ = Format::rgba8;
+};
 
 /// One row of an image that is being written.
 class RowWriter {
  public:
   RowWriter() = default;
-  RowWriter(Image& image, int y)
+  RowWriter(Image& image, int y, int rows_ahead)
       : row_(image.row(y).data()),
+        ahead_(image.row(std::min(y + rows_ahead, image.height() - 1)).data()),
         format_(image.format()),
-        pixel_bytes_(bytes_per_pixel(format_)),
         width_(image.width()),
         streaming_(image.bytes().size() >= kStreamingBytes &&
-                   reinterpret_cast<uintptr_t>(row_) % sizeof(Vec) == 0) {}
+                   reinterpret_cast<uintptr_t>(row_) % 64 == 0 &&
+                   (format_ == Format::rgba8 || format_ == Format::rgba32f)) {}
 
-  PIXREF_INLINE void write(int x, const Pixels& color) const {
+  /// `color` is Pixels, or a Quad of whole pixels.
+  void write(int x, const auto& color) const { write(x, color, format_); }
+  void write(int x, const auto& color, Format format) const {
     if (x + kLanes <= width_) [[likely]] {
-      encode(row_ + x * pixel_bytes_, format_, color, streaming_);
-    } else if (x < width_) {
-      encode_some(row_ + x * pixel_bytes_, format_, {color.r, color.g, color.b, color.a},
-                  width_ - x);
+      return write_whole(x, color, format);
     }
+    encode_some(row_ + x * bytes_per_pixel(format), format, planes_of(color), width_ - x);
+  }
+  /// For kLanes pixels that are all inside the row.
+  void write_whole(int x, const auto& color, Format format) const {
+    const ptrdiff_t offset = ptrdiff_t{x} * bytes_per_pixel(format);
+    if (!streaming_) prefetch_vector(ahead_ + offset, format);
+    encode(row_ + offset, format, color, streaming_);
   }
 
  private:
+  static Pixels planes_of(const Pixels& color) { return {color.r, color.g, color.b, color.a}; }
+  static Pixels planes_of(const Quad& pixels) { return as_color(to_planes(pixels)); }
+
   /// An image this large would not stay in the last-level cache beside its input anyway.
   static constexpr size_t kStreamingBytes = size_t{16} << 20;
 
   std::byte* row_ = nullptr;
+  std::byte* ahead_ = nullptr;
   Format format_ = Format::rgba8;
-  int pixel_bytes_ = 0;
   int width_ = 0;
   bool streaming_ = false;
 };

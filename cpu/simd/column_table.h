@@ -5,6 +5,18 @@
 
 namespace pixref::cpu::PIXREF_ISA {
 
+struct ColumnView {
+  /// For the pixels from x on, the texel of `row` at the start of each one's footprint.
+  PIXREF_INLINE Vec texels(const float* row, int x) const {
+    const int32_t* index = first + x;
+    return index[kLanes - 1] - index[0] < kLanes ? gather_near(row, index) : gather(row, index);
+  }
+
+  const int32_t* first;
+  const float* count;
+  const float* fraction;
+};
+
 /// The column footprints of a Resample, in a form that vectors can load.
 struct ColumnTable {
   explicit ColumnTable(const std::vector<Footprint>& columns) {
@@ -16,11 +28,7 @@ struct ColumnTable {
     }
   }
 
-  /// For the pixels from x on, the texel of `row` at the start of each one's footprint.
-  PIXREF_INLINE Vec texels(const float* row, int x) const {
-    const int32_t* index = first.data() + x;
-    return index[kLanes - 1] - index[0] < kLanes ? gather_near(row, index) : gather(row, index);
-  }
+  ColumnView view() const { return {first.data(), count.data(), fraction.data()}; }
 
   /// `wanted` widened to whole vectors, so that every lane's footprint is there to be read.
   static Range whole_vectors(Range wanted, int width) {

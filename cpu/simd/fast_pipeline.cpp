@@ -8,12 +8,38 @@
 namespace pixref::cpu::PIXREF_ISA {
 namespace {
 
+/// The two passes of a separable filter commute if nothing is rounded or added between them. Going
+/// down the columns first lets the image itself serve as the ring of rows.
+std::vector<Pass> columns_first(const Task& task) {
+  std::vector<Pass> passes(task.passes.begin(), task.passes.end());
+  const auto is_line = [](const Pass& pass, bool horizontal) {
+    return pass.alpha == Alpha::filter && with_maths(pass, [&]<class Maths>(const Maths& maths) {
+             if constexpr (std::is_same_v<Maths, Convolution>) {
+               return maths.bias == 0 &&
+                      (horizontal ? maths.reach().height : maths.reach().width) == 0;
+             }
+             return false;
+           });
+  };
+  if (!task.known.empty() || passes.size() < 2) return passes;
+  Pass& first = passes[0];
+  Pass& second = passes[1];
+  if (second.inputs == std::vector{0} && first.effect == second.effect &&
+      first.name != second.name && first.format == Format::rgba32f && first.edge == second.edge &&
+      is_line(first, true) && is_line(second, false)) {
+    std::swap(first.kernel, second.kernel);
+    std::swap(first.uniforms, second.uniforms);
+  }
+  return passes;
+}
+
 class FastBuilder {
  public:
   Pipeline build(const Task& task, Image& target) {
+    const std::vector<Pass> passes = columns_first(task);
     std::vector<Feed> results(task.passes.size());
     for (size_t i = task.known.size(); i < task.passes.size(); ++i) {
-      const Pass& pass = task.passes[i];
+      const Pass& pass = passes[i];
       StageShape shape = {.size = pass.size, .edge = pass.edge};
       for (const Source source : pass.inputs) {
         const Image* image = task.image(source);
@@ -35,8 +61,9 @@ class FastBuilder {
  private:
   template <class Maths>
   Feed add_kernel(StageShape shape, const Kernel<Maths>& kernel, KernelOutput output = {}) {
+    const bool interleaved = pipeline_.is_interleaved(shape.feeds[0]);
     return pipeline_.add(
-        std::make_unique<KernelStage<FastContext, Maths>>(std::move(shape), kernel, output));
+        std::make_unique<FastStage<Maths>>(std::move(shape), kernel, output, interleaved));
   }
 
   StageShape same_as(Feed feed) const {
@@ -49,7 +76,9 @@ class FastBuilder {
                       {.target = target});
   }
 
-  Feed planar(Feed feed) { return feed.image != nullptr ? copy(feed) : feed; }
+  Feed planar(Feed feed) {
+    return feed.image != nullptr || pipeline_.is_interleaved(feed) ? copy(feed) : feed;
+  }
 
   /// Rounds as a render target between two passes would.
   Feed as_stored(Feed feed, Format format) {
@@ -76,7 +105,7 @@ class FastBuilder {
         stretched.edge = shape.edge;
         feed = pipeline_.add(
             resample_stage(stretched, ResampleTable::stretch(size, shape.size), Alpha::filter));
-      } else if (kernel.gathers()) {
+      } else if (kernel.gathers() || &feed != shape.feeds.data()) {
         feed = planar(feed);
       }
     }
@@ -85,7 +114,36 @@ class FastBuilder {
     return add_kernel(std::move(shape), kernel, output);
   }
 
+  bool has_whole_pixels(Feed feed) const {
+    if (feed.image == nullptr) return pipeline_.is_interleaved(feed);
+    return feed.image->format() != Format::srgb8 && feed.image->format() != Format::r32f;
+  }
+
+  /// A convolution that treats all four channels alike has no need to part them into planes.
+  Feed add_on_pixels(StageShape shape, const Convolution& convolution, Image* target) {
+    const Convolution unchanged = {{{0, 0, 1}}};
+    shape.planes = 1;
+    shape.channels = 4;
+    const auto then = [&](std::unique_ptr<Stage> stage) {
+      return shape.feeds[0] = pipeline_.add(std::move(stage));
+    };
+    // Only a stage's rows have margins to read from.
+    if (shape.feeds[0].image != nullptr && convolution.reach().width > 0) {
+      then(convolution_stage(shape, unchanged, Alpha::filter));
+    }
+    if (shape.feeds[0].image == nullptr && convolution.reach().height == 0 &&
+        convolution.long_box_radius() == 0) {
+      return then(pixel_row_stage(shape, convolution, target));
+    }
+    const Feed result = then(convolution_stage(shape, convolution, Alpha::filter));
+    shape.edge = Edge::clamp;
+    return target != nullptr ? then(pixel_row_stage(shape, unchanged, target)) : result;
+  }
+
   Feed add(StageShape shape, const Convolution& convolution, KernelOutput output) {
+    if (output.alpha == Alpha::filter && has_whole_pixels(shape.feeds[0])) {
+      return add_on_pixels(std::move(shape), convolution, output.target);
+    }
     shape.feeds = {planar(shape.feeds[0])};
     shape.grey = pipeline_.is_grey(shape.feeds[0]);
     return add_linear(convolution_stage(shape, convolution, output.alpha), output.target);

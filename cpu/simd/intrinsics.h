@@ -60,6 +60,12 @@ inline Quad to_pixels(const Quad& planes) {
   return std::bit_cast<Quad>(pixels);
 }
 
+/// a[0] + a[1], a[2] + a[3], …, then the same of b.
+inline Vec sums_of_pairs(Vec a, Vec b) {
+  const auto values = std::bit_cast<std::array<float, 2 * kLanes>>(std::array{a, b});
+  return from_lanes([&](int i) { return values[2 * i] + values[2 * i + 1]; });
+}
+
 inline Vec load_shorts(const uint16_t* from) {
   return from_lanes([&](int i) { return from[i]; });
 }
@@ -74,6 +80,9 @@ inline void store_halves(uint16_t* to, Vec values) {
   for (const float v : lanes_of(values)) *to++ = std::bit_cast<uint16_t>(static_cast<_Float16>(v));
 }
 
+inline Vec load_byte_run(const uint8_t* from) {
+  return from_lanes([&](int i) { return from[i]; });
+}
 /// The planes of kLanes RGBA8 pixels, as 0..255.
 inline Quad load_bytes(const uint8_t* from) {
   const auto plane = [&](int c) { return from_lanes([&](int i) { return from[4 * i + c]; }); };
@@ -88,6 +97,9 @@ inline Vec pack_bytes(const Quad& planes) {
   }
   return std::bit_cast<Vec>(bytes);
 }
+
+/// The same from whole pixels.
+inline Vec pack_pixel_bytes(const Quad& pixels) { return pack_bytes(to_planes(pixels)); }
 
 /// A store to aligned memory that may bypass the cache.
 inline void stream(float* to, Vec value) { store(to, value); }
@@ -106,6 +118,13 @@ PIXREF_INLINE __m256i load_narrow(const void* from) {
   return _mm256_loadu_si256(static_cast<const __m256i*>(from));
 }
 
+PIXREF_INLINE Ints quarters_in_turn() {
+  return _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+}
+PIXREF_INLINE __m128i load_narrowest(const void* from) {
+  return _mm_loadu_si128(static_cast<const __m128i*>(from));
+}
+
 PIXREF_INLINE float first_where(Mask mask, Vec values) {
   return _mm512_cvtss_f32(_mm512_maskz_compress_ps(mask, values));
 }
@@ -114,13 +133,18 @@ PIXREF_INLINE Vec gather(const float* table, const int32_t* index) {
   return _mm512_i32gather_ps(load_ints(index), table, 4);
 }
 
+/// The even lanes of a and then of b, or with `odd` the odd ones.
+PIXREF_INLINE Vec alternate(Vec a, Vec b, int odd) {
+  const Ints even = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+  return _mm512_permutex2var_ps(a, _mm512_add_epi32(even, _mm512_set1_epi32(odd)), b);
+}
+PIXREF_INLINE Vec sums_of_pairs(Vec a, Vec b) { return alternate(a, b, 0) + alternate(a, b, 1); }
+
 /// Two rounds of splitting even lanes from odd, or of the reverse, transpose four vectors.
 PIXREF_INLINE Quad to_planes(const Quad& v) {
-  const Ints even = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
-  const Ints odd = _mm512_add_epi32(even, _mm512_set1_epi32(1));
-  const auto split = [&](const Quad& q) -> Quad {
-    return {_mm512_permutex2var_ps(q[0], even, q[1]), _mm512_permutex2var_ps(q[2], even, q[3]),
-            _mm512_permutex2var_ps(q[0], odd, q[1]), _mm512_permutex2var_ps(q[2], odd, q[3])};
+  const auto split = [](const Quad& q) -> Quad {
+    return {alternate(q[0], q[1], 0), alternate(q[2], q[3], 0), alternate(q[0], q[1], 1),
+            alternate(q[2], q[3], 1)};
   };
   return split(split(v));
 }
@@ -155,6 +179,9 @@ PIXREF_INLINE __m128i load_narrow(const void* from) {
   return _mm_loadu_si128(static_cast<const __m128i*>(from));
 }
 
+PIXREF_INLINE Ints quarters_in_turn() { return _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7); }
+PIXREF_INLINE __m128i load_narrowest(const void* from) { return _mm_loadu_si64(from); }
+
 PIXREF_INLINE float first_where(Mask mask, Vec values) {
   const int lane = std::countr_zero(static_cast<unsigned>(_mm256_movemask_ps(mask)));
   return _mm256_cvtss_f32(permute(values, _mm256_set1_epi32(lane)));
@@ -162,6 +189,10 @@ PIXREF_INLINE float first_where(Mask mask, Vec values) {
 
 PIXREF_INLINE Vec gather(const float* table, const int32_t* index) {
   return _mm256_i32gather_ps(table, load_ints(index), 4);
+}
+
+PIXREF_INLINE Vec sums_of_pairs(Vec a, Vec b) {
+  return _mm256_castpd_ps(_mm256_permute4x64_pd(_mm256_castps_pd(_mm256_hadd_ps(a, b)), 0xD8));
 }
 
 /// A 4×4 transpose in each half.
@@ -220,19 +251,43 @@ PIXREF_INLINE Quad load_bytes(const uint8_t* from) {
   return {plane(0), plane(1), plane(2), plane(3)};
 }
 
-PIXREF_INLINE Vec pack_bytes(const Quad& planes) {
+PIXREF_INLINE Vec load_byte_run(const uint8_t* from) {
+  return PIXREF_X86(cvtepi32_ps)(PIXREF_X86(cvtepu8_epi32)(load_narrowest(from)));
+}
+
+/// Each 16 bytes of the result are four values from each vector in turn.
+PIXREF_INLINE Ints saturated_bytes(const Quad& values) {
   // The minimum lets NaN through, which converts to INT_MIN and so saturates to 0.
-  const auto rounded = [&](int c) {
-    return PIXREF_X86(cvtps_epi32)(PIXREF_X86(min_ps)(Vec(255), planes[c]));
+  const auto rounded = [&](int i) {
+    return PIXREF_X86(cvtps_epi32)(PIXREF_X86(min_ps)(Vec(255), values[i]));
   };
-  const Ints bytes = PIXREF_X86(packus_epi16)(PIXREF_X86(packs_epi32)(rounded(0), rounded(1)),
-                                              PIXREF_X86(packs_epi32)(rounded(2), rounded(3)));
+  return PIXREF_X86(packus_epi16)(PIXREF_X86(packs_epi32)(rounded(0), rounded(1)),
+                                  PIXREF_X86(packs_epi32)(rounded(2), rounded(3)));
+}
+PIXREF_INLINE Vec pack_bytes(const Quad& planes) {
   const __m128i order = _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
-  return as_floats(PIXREF_X86(shuffle_epi8)(bytes, in_each_quarter(order)));
+  return as_floats(PIXREF_X86(shuffle_epi8)(saturated_bytes(planes), in_each_quarter(order)));
+}
+PIXREF_INLINE Vec pack_pixel_bytes(const Quad& pixels) {
+  return permute(as_floats(saturated_bytes(pixels)), quarters_in_turn());
 }
 
 PIXREF_INLINE void stream(float* to, Vec value) { PIXREF_X86(stream_ps)(to, value); }
 
 #endif
+
+/// load(from + kShift), given `low` = load(from) and `high` = load(from + kLanes). With 64-byte
+/// vectors every unaligned load spans two cache lines, and a shift in registers is cheaper.
+template <int kShift>
+PIXREF_INLINE Vec load_shifted([[maybe_unused]] const float* from, [[maybe_unused]] Vec low,
+                               [[maybe_unused]] Vec high) {
+#if defined(PIXREF_X86) && defined(__AVX512BW__)
+  if constexpr (kShift == kLanes) return high;
+  return as_floats(
+      _mm512_alignr_epi32(_mm512_castps_si512(high), _mm512_castps_si512(low), kShift % kLanes));
+#else
+  return load(from + kShift);
+#endif
+}
 
 }  // namespace pixref::cpu::PIXREF_ISA

@@ -48,6 +48,12 @@ PIXREF_INLINE Vec select(Mask mask, Vec yes, Vec no) { return xsimd::select(mask
 /// Unlike min and max, which leave NaN to the processor, this turns NaN into `low`.
 PIXREF_INLINE Vec clamp(Vec x, Vec low, Vec high) { return select(x > low, min(x, high), low); }
 
+PIXREF_INLINE float first_lane(Vec values) {
+  float first = 0;
+  std::memcpy(&first, &values, sizeof first);
+  return first;
+}
+
 /// 0, 1, 2, …
 PIXREF_INLINE Vec lane_numbers() {
   static constexpr float kNumbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};

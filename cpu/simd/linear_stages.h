@@ -1,7 +1,8 @@
 // The stages of the linear primitives. They treat each plane alone, so they serve for values and
 // for bounds. With kBoundsPlanes, planes 0 to 3 are midpoints, and the rest are radii and a flag,
 // which take the absolute values of the weights. The last feed is the one filtered; `Alpha::keep`
-// copies from the first.
+// copies from the first. A stage that makes whole pixels and reads only down the columns may be
+// fed an image, unless that is sRGB.
 #pragma once
 
 #include "cpu/filters.h"
@@ -11,6 +12,9 @@ namespace pixref::cpu::PIXREF_ISA {
 
 std::unique_ptr<Stage> convolution_stage(StageShape shape, const Convolution& convolution,
                                          Alpha alpha);
+/// A convolution along rows of whole pixels, into `target` or, if that is null, into such rows.
+std::unique_ptr<Stage> pixel_row_stage(StageShape shape, const Convolution& convolution,
+                                       Image* target);
 /// The mean of 2·radius + 1 texels along an axis, in a time that hardly depends on the radius.
 std::unique_ptr<Stage> box_stage(StageShape shape, int radius, bool horizontal, Alpha alpha);
 std::unique_ptr<Stage> resample_stage(StageShape shape, ResampleTable table, Alpha alpha);

@@ -29,14 +29,10 @@ class PointBoundsStage final : public Stage {
   }
 
   [[gnu::flatten]] void run(const Job& job) const override {
-    // Only the first feed, which gives the alpha, is read at the pixel itself.
-    StageShape at_pixel = shape;
-    at_pixel.feeds.pop_back();
     for (int y = job.rows.first; y < job.rows.end; ++y) {
-      const KernelRow row(at_pixel, job, y, {}, {alpha_});
       for (int x = job.columns.first; x < job.wanted.end; x += kLanes) {
-        BoundsContext at(row, x, settings_);
-        at.finish(table_.filter == Resample::Filter::linear ? linear(at) : nearest(at));
+        BoundsContext at(shape, job, {}, x, y, settings_);
+        at.finish(table_.filter == Resample::Filter::linear ? linear(at) : nearest(at), alpha_);
       }
     }
   }
@@ -49,17 +45,17 @@ class PointBoundsStage final : public Stage {
     const bool strays = any(before | after);
     return at.texels([&](int plane) {
       const float* row = at.window(sampled_).at(table_.rows[at.y].first + dy, plane) + right;
-      const Vec own = columns_.texels(row, at.x);
+      const Vec own = columns_.view().texels(row, at.x);
       if (!strays) return own;
-      return select(before, columns_.texels(row - 1, at.x),
-                    select(after, columns_.texels(row + 1, at.x), own));
+      return select(before, columns_.view().texels(row - 1, at.x),
+                    select(after, columns_.view().texels(row + 1, at.x), own));
     });
   }
 
   Bounds linear(BoundsContext& at) const {
     const Vec fx = load(&columns_.fraction[at.x]);
     const auto cell_at = [&](Vec left, Vec top) {
-      const int dy = static_cast<int>(first_where(Mask(true), top));
+      const int dy = static_cast<int>(first_lane(top));
       return Cell{texel(at, left, dy), texel(at, left, dy, 1), texel(at, left, dy + 1),
                   texel(at, left, dy + 1, 1)};
     };
@@ -74,8 +70,7 @@ class PointBoundsStage final : public Stage {
       return select(fraction <= -0.5F, -1, select(fraction >= 0.5F, 1, 0));
     };
     const Vec dx = other_side(load(&columns_.fraction[at.x]));
-    const int dy =
-        static_cast<int>(first_where(Mask(true), other_side(table_.rows[at.y].fraction)));
+    const int dy = static_cast<int>(first_lane(other_side(table_.rows[at.y].fraction)));
     const Outcome either = {Mask(true), Mask(true)};
     return select(either, select(either, own, texel(at, dx, 0)),
                   select(either, texel(at, 0, dy), texel(at, dx, dy)));

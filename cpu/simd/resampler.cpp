@@ -27,20 +27,31 @@ class ResampleStage final : public Stage {
     return feed == filtered_ ? ResampleTable::read(table_.rows, rows) : rows;
   }
 
-  void run(const Job& job) const override {
+  [[gnu::flatten]] void run(const Job& job) const override {
     const Range read = columns_read(filtered_, job.wanted);
     // The last block of a mean may be short; its lanes still load as far as a whole one.
     const int room = read.count() + table_.columns[0].count + 2 * kWidestVector;
     float* blended = job.scratch.floats.reserve(room) - read.first;
     filter_planes(shape, job, alpha_, [&](int plane) {
       for (int y = job.rows.first; y < job.rows.end; ++y) {
-        const float* row = blend_rows(job.inputs[filtered_], plane, table_.rows[y], read, blended);
-        pick_columns(row, job.output.at(y, plane), {job.columns.first, job.wanted.end});
+        const Footprint& rows = table_.rows[y];
+        const Range range = {job.columns.first, job.wanted.end};
+        float* out = job.output.at(y, plane);
+        if (y > job.rows.first && same_texels(rows, table_.rows[y - 1])) {
+          const float* above = job.output.at(y - 1, plane);
+          for (int x = range.first; x < range.end; x += kLanes) store(out + x, load(above + x));
+        } else {
+          pick_columns(blend_rows(job.inputs[filtered_], plane, rows, read, blended), out, range);
+        }
       }
     });
   }
 
  private:
+  bool same_texels(const Footprint& a, const Footprint& b) const {
+    return a.first == b.first && (table_.filter != Filter::linear || a.fraction == b.fraction);
+  }
+
   const float* blend_rows(const Window& input, int plane, Footprint rows, Range read,
                           float* blended) const {
     if (table_.filter == Filter::nearest) return input.at(rows.first, plane);
@@ -57,21 +68,41 @@ class ResampleStage final : public Stage {
   }
 
   void pick_columns(const float* row, float* out, Range range) const {
-    const int side = table_.columns[0].count;
-    const Filter filter = table_.filter;
-    for (int x = range.first; x < range.end; x += kLanes) {
-      Vec value = columns_.texels(row, x);
-      if (filter == Filter::linear) {
-        value = fma(columns_.texels(row + 1, x) - value, load(&columns_.fraction[x]), value);
-      } else if (filter != Filter::nearest) {
-        const Vec count = load(&columns_.count[x]);
-        for (int k = 1; k < side; ++k) {
-          value = value + select(count > Vec(k), columns_.texels(row + k, x), 0);
-        }
-        value = value / count;
-      }
-      store(out + x, value);
+    const ColumnView columns = columns_.view();
+    const auto fill = [&](auto value_at) {
+      for (int x = range.first; x < range.end; x += kLanes) store(out + x, value_at(x));
+    };
+    if (table_.filter == Filter::nearest)
+      return fill([&](int x) { return columns.texels(row, x); });
+    if (table_.filter == Filter::linear) {
+      return fill([&](int x) {
+        const Vec left = columns.texels(row, x);
+        return fma(columns.texels(row + 1, x) - left, load(columns.fraction + x), left);
+      });
     }
+    const int side = table_.columns[0].count;
+    fill([&](int x) {
+      const Vec count = load(columns.count + x);
+      // Whole blocks of two or four side by side need no gather. The order of the sums is
+      // the same either way, so that the result does not depend on the tile.
+      const float* start = row + columns.first[x];
+      if ((side == 2 || side == 4) &&
+          columns.first[x + kLanes - 1] - columns.first[x] == side * (kLanes - 1) &&
+          !any(count != Vec(side))) {
+        const auto part = [&](int i) { return load(start + i * kLanes); };
+        if (side == 2) return sums_of_pairs(part(0), part(1)) * 0.5F;
+        return sums_of_pairs(sums_of_pairs(part(0), part(1)), sums_of_pairs(part(2), part(3))) *
+               0.25F;
+      }
+      Vec sum = 0;
+      for (int k = 0; k < side; k += 2) {
+        const auto texel = [&](int i) {
+          return select(count > Vec(i), columns.texels(row + i, x), 0);
+        };
+        sum = sum + (texel(k) + texel(k + 1));
+      }
+      return sum / count;
+    });
   }
 
   ResampleTable table_;
