@@ -62,8 +62,9 @@ TEST(Effects, EightBitOutputIsTheRoundedNaiveValue) {
             << effect << " on " << to_string(schedule.isa);
       }
     }
-    // The exception for close calls must not swallow the test. Gathers make many comparisons.
-    EXPECT_LT(undecided, chain.needs_depth() ? 700 : 50) << effect;
+    // The exception for close calls must not swallow the test. Gathers make many comparisons, and
+    // in a long chain one close call leads to the next.
+    EXPECT_LT(undecided, chain.needs_depth() || chain.links().size() > 2 ? 700 : 50) << effect;
   }
 }
 
