@@ -52,10 +52,12 @@ void place_camera(Shot& shot, const Mesh& mesh, const Ball& ball, const Settings
   const float aspect = static_cast<float>(shot.size.width) / shot.size.height;
   const float narrower_half = std::atan(std::tan(fov / 2) * std::min(aspect, 1.0F));
   const glm::vec3 three_quarters = glm::normalize(glm::vec3(0.55F, 0.4F, 1));
-  auto [camera, target] = mesh.viewpoint.value_or(Mesh::Viewpoint{
+  const Mesh::Viewpoint usual = mesh.viewpoint.value_or(Mesh::Viewpoint{
       ball.centre + three_quarters * (1.08F * ball.radius / std::sin(narrower_half)), ball.centre});
-  if (!settings.is("camera", "auto")) camera = vector_of(settings, "camera");
-  if (!settings.is("target", "auto")) target = vector_of(settings, "target");
+  const glm::vec3 camera =
+      settings.is("camera", "auto") ? usual.camera : vector_of(settings, "camera");
+  const glm::vec3 target =
+      settings.is("target", "auto") ? usual.target : vector_of(settings, "target");
   if (camera == target) throw InputError("camera and target are the same point; move one of them");
   const bool vertical = camera.x == target.x && camera.z == target.z;
   shot.view = glm::lookAt(camera, target, vertical ? glm::vec3(0, 0, -1) : glm::vec3(0, 1, 0));
