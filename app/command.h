@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "gpu/user/guard.h"
+
 namespace pixref::app {
 
 /// One option or positional argument. Those that several commands take are in app/options.h.
@@ -32,6 +34,9 @@ class Arguments {
   /// These throw InputError unless the value is a number from `min` to `max`.
   std::optional<double> number(const Option& option, double min, double max) const;
   std::optional<int> integer(const Option& option, int min, int max) const;
+
+  /// Enforces --timeout, in a command that takes it.
+  gpu::Guard guard;
 
  private:
   std::map<std::string_view, std::vector<std::string>> values_;

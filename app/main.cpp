@@ -2,6 +2,7 @@
 #include <tbb/global_control.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <exception>
 #include <new>
 #include <optional>
@@ -9,6 +10,7 @@
 #include "app/console.h"
 #include "app/options.h"
 #include "app/parser.h"
+#include "app/watchdog.h"
 #include "core/error.h"
 
 namespace pixref::app {
@@ -18,13 +20,20 @@ int run(int argc, const char* const* argv) {
   // Otherwise the next file to be opened would take its place and receive what is printed.
   if (fcntl(STDOUT_FILENO, F_GETFD) < 0) throw InputError("standard output is closed");
 
-  const auto invocation = parse(argc, argv);
+  auto invocation = parse(argc, argv);
   if (!invocation) return 0;
-  std::optional<tbb::global_control> limit;
-  if (const auto threads = invocation->arguments.integer(kThreads, 1, 1024)) {
-    limit.emplace(tbb::global_control::max_allowed_parallelism, *threads);
-  }
-  return invocation->command.run(invocation->arguments);
+  Arguments& arguments = invocation->arguments;
+  const auto run_command = [&](const gpu::Guard& guard) {
+    std::optional<tbb::global_control> limit;
+    if (const auto threads = arguments.integer(kThreads, 1, 1024)) {
+      limit.emplace(tbb::global_control::max_allowed_parallelism, *threads);
+    }
+    arguments.guard = guard;
+    return invocation->command.run(arguments);
+  };
+  const bool timed =
+      std::ranges::count(invocation->command.options, kTimeout.names, &Option::names) > 0;
+  return timed ? supervise(timeout_of(arguments), run_command) : run_command({});
 }
 
 }  // namespace

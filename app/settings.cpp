@@ -42,6 +42,7 @@ gpu::ShaderOptions shader_options_of(const Arguments& arguments) {
   options.read.entry = arguments.text(kEntry).value_or("");
   options.read.passes = passes_of(arguments);
   options.read.vertex = arguments.text(kVertex).value_or("");
+  options.guard = arguments.guard;
   options.load_image = [](const std::string& name) { return parity::load_input(name).color; };
   return options;
 }

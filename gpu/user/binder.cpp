@@ -116,6 +116,7 @@ class DrawBinder {
     const bool internal = binding.name.starts_with("pixref_") && binding.from != From::nowhere;
     if (step_.iteration > 0 || internal) return;
     binding.pass = pass_.name;
+    binding.pass_index = step_.pass;
     result_.bindings.push_back(std::move(binding));
   }
 

@@ -11,16 +11,12 @@
 
 #include "core/image.h"
 #include "gpu/dialects/dialect.h"
+#include "gpu/user/guard.h"
 
 namespace pixref::gpu {
 
 class Device;
 using dialects::Origin;
-
-/// Runs `work`, which calls the driver for the shader `name` and so may hang or crash. `identity`
-/// is a hash of its code and its `-u` values.
-using Guard = std::function<void(const std::string& name, size_t identity,
-                                 const std::function<void()>& work)>;
 
 struct ShaderOptions {
   dialects::ReadOptions read;
@@ -64,6 +60,7 @@ struct Binding {
   enum class From { user, file, engine, nowhere };
 
   std::string pass;
+  size_t pass_index = 0;  ///< In Shader::pass_names.
   Kind kind = Kind::uniform;
   std::string name;
   std::string type;  ///< "vec2", "float[5]".

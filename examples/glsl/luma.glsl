@@ -1,0 +1,3 @@
+#pragma once
+
+float luma(vec3 rgb) { return dot(rgb, vec3(0.299, 0.587, 0.114)); }
