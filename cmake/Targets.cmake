@@ -16,7 +16,8 @@ endfunction()
 # Compiles simd/*.cpp once for each instruction set, with PIXREF_ISA naming its namespace.
 #
 # The linker keeps the first copy it meets of an inline function, such as a member of std::vector.
-# The portable objects are therefore listed first, and tests/core checks the result.
+# The portable objects are therefore listed first, and tests/core/instruction_sets.sh checks the
+# result.
 function(pixref_simd_sources target)
   file(GLOB sources CONFIGURE_DEPENDS simd/*.cpp)
   set(sets portable)

@@ -159,11 +159,29 @@ Effect dither() {
           }};
 }
 
+Effect night_vision() {
+  return {"night-vision",
+          Group::colour,
+          "Amplified light in phosphor green, darker towards the corners",
+          "dot(rgb, weights)·gain·tint·(1 − vignette·smoothstep(0.25, 0.75, |uv − ½|))",
+          {Parameter::real("gain", "2", 0, 100, "how much the light is amplified"),
+           Parameter::real("tint", "0.1,1,0.2", 0, 1, "the colour of the phosphor").list(3, 3),
+           Parameter::real("vignette", "1", 0, 1, "how dark the corners get"), weights_parameter(),
+           unfiltered_alpha()},
+          [](Planner& planner, const Settings& s) {
+            planner.finish({.kernel = "night_vision",
+                            .uniforms = {{"gain", s.real("gain")},
+                                         {"tint", s.numbers("tint")},
+                                         {"vignette", s.real("vignette")},
+                                         {"weights", s.numbers("weights")}}});
+          }};
+}
+
 }  // namespace
 
 std::vector<Effect> colour_effects() {
-  return {invert(), grayscale(), contrast(), sepia(), color_matrix(),
-          noir(),   gamma(),     tonemap(),  dither()};
+  return {invert(), grayscale(), contrast(), sepia(),  color_matrix(),
+          noir(),   gamma(),     tonemap(),  dither(), night_vision()};
 }
 
 }  // namespace pixref

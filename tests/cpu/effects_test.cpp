@@ -77,7 +77,8 @@ TEST(Effects, TheEnvelopeContainsTheNaiveValueAndIsTight) {
       const naive::Picture truth = naive::render(chain, inputs);
       const Plan plan = chain.plan(inputs, Format::rgba32f);
       const bool filters = effect.contains("dof") || effect.contains("directional") ||
-                           effect.contains("linear") || effect.contains("downscale");
+                           effect.contains("linear") || effect.contains("night") ||
+                           effect.contains("downscale");
       for (const Isa isa : available_isas()) {
         const Envelope envelope = cpu::envelope(plan, inputs, {}, {.isa = isa});
         const Image image = cpu::render(plan, inputs, {.isa = isa});

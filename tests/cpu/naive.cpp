@@ -190,6 +190,16 @@ Picture dither(const Job& job) {
   });
 }
 
+Picture night_vision(const Job& job) {
+  const Numbers& tint = job.s.numbers("tint");
+  return job.each([&](int x, int y) {
+    const double r = std::hypot((x + 0.5) / job.in.width - 0.5, (y + 0.5) / job.in.height - 0.5);
+    const double light = dot(job.in.at(x, y), job.s.numbers("weights")) * job.s.real("gain");
+    return Pixel{tint[0], tint[1], tint[2]} * light *
+           (1 - job.s.real("vignette") * smoothstep(0.25, 0.75, r));
+  });
+}
+
 Picture directional_blur(const Job& job) {
   const int taps = job.s.integer("taps");
   const double angle = job.s.real("angle") * kDegree;
@@ -374,6 +384,7 @@ Picture apply(const std::string& name, const Job& job) {
       {"tonemap", tonemap},
       {"gamma", gamma},
       {"dither", dither},
+      {"night-vision", night_vision},
       {"directional-blur", directional_blur},
       {"convolve", convolve},
       {"sobel", sobel},
