@@ -98,8 +98,7 @@ Expectation::Expectation(const Against& against, const Inputs& inputs, Format ta
       index_(whole_ ? plan_.passes.size() - 1 : find_pass(plan_, against)) {
   if (whole_) return;
   plan_.passes[index_].format = target;
-  const Plan so_far = {{plan_.passes.begin(), plan_.passes.begin() + index_ + 1}};
-  passes_ = cpu::render_passes(so_far, inputs);
+  passes_ = cpu::render_passes(plan_, inputs);
 }
 
 Edge Expectation::edge() const {
@@ -122,7 +121,7 @@ std::vector<const Image*> Expectation::sources() const {
 }
 
 Image Expectation::picture() const {
-  return whole_ ? cpu::render(plan_, *inputs_) : passes_.back();
+  return whole_ ? cpu::render(plan_, *inputs_) : passes_[index_];
 }
 
 Envelope Expectation::envelope(const cpu::Tolerance& tolerance) const {

@@ -22,7 +22,7 @@ constexpr Size kKernelSize = {97, 81};
 std::vector<Exhibit> draw_probes(const Draw& shader, std::optional<Size> size, bool clamped,
                                  bool opaque_only) {
   constexpr std::array<std::pair<const char*, Size>, 3> kProbes = {
-      {{"@translucent", {43, 53}}, {"@patches", {49, 33}}, {"@scene", {65, 37}}}};
+      {{"@translucent", {43, 53}}, {"@patches", {49, 33}}, {"@waves", {129, 61}}}};
   std::vector<Exhibit> probes;
   for (const auto& [name, own_size] : kProbes) {
     Inputs inputs = load_input(opaque_only && probes.empty() ? "@noise" : name,

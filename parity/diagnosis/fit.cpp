@@ -81,7 +81,8 @@ double fit_rough(const Numbers& starts, const std::function<double(double)>& cos
   double least = std::numeric_limits<double>::infinity();
   const auto improves = [&](double value) {
     const double found = cost(value);
-    if (!(found < least)) return false;
+    // Among equally good numbers, rounding must not decide: the earlier is kept.
+    if (!(found < least - 1e-7)) return false;
     best = value;
     least = found;
     return true;

@@ -221,7 +221,7 @@ bool Inquiry::proves(const Hypothesis& hypothesis) {
   if ((still_wrong <= wrong / 20 || left < 0.02) &&
       left < guess_residual_ * (refines ? 0.9 : 0.3)) {
     guess_residual_ = left;
-    cause_ = {hypothesis.kind, "not proven, but the nearest fit is that " + hypothesis.text, false};
+    cause_ = {hypothesis.kind, "not certain; the best guess is that " + hypothesis.text, false};
   }
   return false;
 }

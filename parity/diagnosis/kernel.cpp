@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/formatted.h"
+#include "core/text.h"
 #include "parity/diagnosis/inquiry.h"
 #include "parity/inputs.h"
 
@@ -107,10 +108,21 @@ bool differ(const Kernel& a, const Kernel& b) {
   return total > 1e-3;
 }
 
-std::string summary_of(const Kernel& kernel) {
+std::string reach_of(const Kernel& kernel) {
   const Extent extent = extent_of(kernel);
-  return formatted("x {} to {}, y {} to {}, sum {:.4g}", extent.left, extent.right, extent.top,
-                   extent.bottom, std::round(sum_of(kernel) * 1e4) / 1e4 + 0.0);
+  return formatted("x {}..{}, y {}..{}", extent.left, extent.right, extent.top, extent.bottom);
+}
+
+std::string difference_of(const Kernel& expected, const Kernel& actual) {
+  std::vector<std::string> facts;
+  if (extent_of(actual) != extent_of(expected)) {
+    facts.push_back(formatted("reaches {} in place of {}", reach_of(actual), reach_of(expected)));
+  }
+  if (std::abs(sum_of(actual) - sum_of(expected)) > 1e-3) {
+    facts.push_back(
+        formatted("sums to {:.4f} in place of {:.4f}", sum_of(actual), sum_of(expected)));
+  }
+  return "the kernel " + (facts.empty() ? "has other weights" : join(facts, ", and "));
 }
 
 }  // namespace
@@ -146,20 +158,16 @@ std::optional<Cause> compare_kernels(const Draw& reference, const Draw& shader, 
                      std::max(expected->size.height, actual->size.height)};
   if (both.pixels() == 1) return std::nullopt;
 
-  Cause cause = {Cause::Kind::kernel, {}, true, resized(*expected, both), resized(*actual, both)};
-  const std::string found = summary_of(*actual);
-  cause.text = found == summary_of(*expected)
-                   ? "the kernel has other weights"
-                   : formatted("the kernel covers {}; expected {}", found, summary_of(*expected));
+  Cause cause = {Cause::Kind::kernel, difference_of(*expected, *actual), true,
+                 resized(*expected, both), resized(*actual, both)};
   if (!second_size) return cause;
   const auto expected_again = recover_kernel(reference, *second_size);
   const auto actual_again = recover_kernel(shader, *second_size);
   if (expected_again && actual_again && !differ(*expected, *expected_again) &&
       differ(*actual, *actual_again)) {
     cause.text = formatted(
-        "the kernel changes with the picture's size, as when a resolution is hard-coded; at {} it "
-        "covers {}",
-        to_string(size), found);
+        "the kernel changes with the picture's size, as when a resolution is hard-coded; at {} {}",
+        to_string(size), cause.text);
   }
   return cause;
 }

@@ -140,15 +140,19 @@ bool try_shift(Inquiry& inquiry) {
 }
 
 bool try_reorientation(Inquiry& inquiry) {
-  const Recipe transposed = [](const Image& source, const Exhibit&, int x, int y) {
-    return texel(source, y, x);
-  };
   const auto turned = [](Size size) { return Size{size.height, size.width}; };
-  std::vector<Hypothesis> list = {{Kind::transpose,
-                                   "the kernel is transposed: x and y change places",
-                                   on_inputs(transposed, turned),
-                                   {},
-                                   transposed}};
+  std::vector<Hypothesis> list;
+  for (const bool y_is_up : {false, true}) {
+    const Recipe transposed = [y_is_up](const Image& source, const Exhibit&, int x, int y) {
+      return y_is_up ? texel(source, source.width() - 1 - y, source.height() - 1 - x)
+                     : texel(source, y, x);
+    };
+    list.push_back({Kind::transpose,
+                    "the kernel or pattern is transposed: x and y change places",
+                    on_inputs(transposed, turned),
+                    {},
+                    transposed});
+  }
   for (const Flip& flip : kFlips) {
     list.push_back({Kind::flip,
                     formatted("the kernel or pattern is {}", flip.name),
