@@ -3,6 +3,7 @@
 #include <glad/egl.h>
 
 #include "core/error.h"
+#include "gpu/kernel.h"
 #include "gpu/program.h"
 
 namespace pixref::gpu {
@@ -141,6 +142,20 @@ void Context::draw_triangle() const {
   make_current();
   glBindVertexArray(empty_vertex_array_);
   glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void Context::expect_height(int height) {
+  const int before = std::exchange(height_, height);
+  if (before == 0 || before == height) return;
+  const auto in_use = static_cast<GLuint>(get_integer(GL_CURRENT_PROGRAM));
+  const std::string idle = formatted("#version {}\n{}", api_ == Api::es ? "300 es" : "330",
+                                     shader_files().at("frame/idle.glsl"));
+  program({{GL_VERTEX_SHADER, idle}, {GL_FRAGMENT_SHADER, idle}}).use();
+  glEnable(GL_RASTERIZER_DISCARD);
+  draw_triangle();
+  glDisable(GL_RASTERIZER_DISCARD);
+  // A program that was deleted while in use has now gone.
+  if (glIsProgram(in_use) == GL_TRUE) glUseProgram(in_use);
 }
 
 Object::Object(Context& context, Kind kind, GLenum stage) : context_(&context), kind_(kind) {

@@ -54,6 +54,11 @@ class Context {
   /// Draws three vertices that have no attributes, for a vertex shader that uses gl_VertexID.
   void draw_triangle() const;
 
+  /// Call with a target bound, before drawing into it. For as long as one program is the only one
+  /// to draw, Mesa 22's softpipe flips gl_FragCoord about the height of its first target. So when
+  /// the height changes, another program draws nothing. The vertex array is left changed.
+  void expect_height(int height);
+
  private:
   friend class Object;
 
@@ -62,6 +67,7 @@ class Context {
   Api api_;
   int version_ = 0;
   GLuint empty_vertex_array_ = 0;
+  int height_ = 0;  ///< Of the latest target.
   std::map<std::vector<ShaderSource>, std::unique_ptr<Program>> programs_;
 };
 

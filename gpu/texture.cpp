@@ -176,6 +176,7 @@ void Target::bind() const {
 
 void Target::begin(Rgba background) const {
   bind();
+  framebuffer_.context().expect_height(texture_.size().height);
   glClearBufferfv(GL_COLOR, 0, background.data());
 }
 
