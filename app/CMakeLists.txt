@@ -9,3 +9,4 @@ set_target_properties(pixref PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINAR
 set_source_files_properties(parser.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS PIXREF_VERSION="${PROJECT_VERSION}")
 pixref_embed(pixref pixref::app::completion_scripts completion *)
+pixref_embed(pixref pixref::app::manual_pages manual *.md)

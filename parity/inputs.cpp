@@ -112,10 +112,13 @@ Rgba signed_noise(int x, int y, Size) {
   return {value(13), value(14), value(15), random_at(x, y, 16)};
 }
 
-/// A floor that recedes from 0.4 to 1, with blocks that stand at random depths from 0.2.
+/// A tilted floor from 0.3 to 1, with blocks that stand at random depths from 0.2. Half of them
+/// face the camera, so that depths tie.
 float depth_at(int x, int y, Size size) {
-  if (random_at(x / 9, y / 7, 17) < 0.4F) return 0.2F + 0.8F * random_at(x / 9, y / 7, 18);
-  return 1 - 0.6F * static_cast<float>(y) / static_cast<float>(size.height);
+  const float floor = 1 - (0.5F * y / size.height + 0.2F * x / size.width);
+  const float choice = random_at(x / 9, y / 7, 17);
+  if (choice > 0.4F) return floor;
+  return 0.2F + 0.8F * random_at(x / 9, y / 7, 18) * (choice < 0.2F ? 1 : floor);
 }
 
 GeneratedInput find_generated(std::string_view name) {

@@ -2,12 +2,18 @@
 
 #include "app/console.h"
 #include "app/options.h"
+#include "core/embedded.h"
 #include "core/text.h"
 
 namespace pixref::app {
+
+EmbeddedFiles manual_pages();
+
 namespace {
 
 constexpr Option kEffect{"EFFECT", "", "Show this effect's parameters"};
+
+constexpr Option kMarkdown{"--markdown", "", "Print the manual's page on the effects"};
 
 using Table = std::vector<std::vector<std::string>>;
 
@@ -38,8 +44,37 @@ void print_catalogue() {
   print_line("\nRun 'pixref list EFFECT' for its formula and each parameter's range.");
 }
 
+/// Text that Markdown shows as it is, also in a table.
+std::string literal(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (std::string_view("\\|*_<").contains(c)) escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
+void print_markdown() {
+  print(manual_pages().at("effects.md"));
+  std::optional<Group> group;
+  for (const Effect& effect : catalogue()) {
+    if (std::exchange(group, effect.group) != effect.group)
+      print_line("\n## {}", to_string(effect.group));
+    print_line("\n### {}\n\n{}.\n\n> {}\n", effect.name, literal(effect.summary),
+               literal(effect.formula));
+    print_line("| parameter | default | accepts | meaning |\n|---|---|---|---|");
+    for (const Parameter& p : effect.parameters) {
+      print_line("| `{}` | `{}` | {} | {} |", p.name, p.default_value, literal(p.accepted()),
+                 literal(p.help));
+    }
+  }
+}
+
 int run(const Arguments& arguments) {
-  if (const auto name = arguments.text(kEffect)) {
+  if (arguments.has(kMarkdown)) {
+    refuse(arguments, {kEffect}, "does not go with --markdown, which covers every effect");
+    print_markdown();
+  } else if (const auto name = arguments.text(kEffect)) {
     print_effect(find_effect(*name));
   } else {
     print_catalogue();
@@ -52,7 +87,7 @@ int run(const Arguments& arguments) {
 Command list_command() {
   return {"list",
           "List the effects, their parameters, defaults and ranges",
-          {kEffect},
+          {kEffect, kMarkdown},
           {"pixref list", "pixref list bloom"},
           run};
 }

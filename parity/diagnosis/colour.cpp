@@ -195,7 +195,12 @@ bool try_gain_or_bias(Inquiry& inquiry) {
                       {},
                       each_channel([by = n[0]](float value, int) { return value + by; })};
   };
-  return inquiry.proves_fitted({1}, gain) || inquiry.proves_fitted({0}, bias);
+  const Hypothesis inverted = {
+      Kind::gain, "the colour is inverted", {}, {}, each_channel([](float value, int) {
+        return 1 - value;
+      })};
+  return inquiry.proves(inverted) || inquiry.proves_fitted({1}, gain) ||
+         inquiry.proves_fitted({0}, bias);
 }
 
 bool try_gains_and_bias(Inquiry& inquiry) {

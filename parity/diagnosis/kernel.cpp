@@ -120,7 +120,7 @@ std::string difference_of(const Kernel& expected, const Kernel& actual) {
   }
   if (std::abs(sum_of(actual) - sum_of(expected)) > 1e-3) {
     facts.push_back(
-        formatted("sums to {:.4f} in place of {:.4f}", sum_of(actual), sum_of(expected)));
+        formatted("sums to {:.3f} in place of {:.3f}", sum_of(actual), sum_of(expected)));
   }
   return "the kernel " + (facts.empty() ? "has other weights" : join(facts, ", and "));
 }

@@ -1,0 +1,1 @@
+pixref_tests(parity pixref::parity)
