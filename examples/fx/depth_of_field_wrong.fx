@@ -45,7 +45,7 @@ float4 Gather(Corner pixel) : SV_Target
     for (int i = 0; i < Taps; i++)
     {
         float angle = radians(i * 137.508);
-        float2 tap = sqrt((i + 0.5) / Taps) * float2(cos(angle), -sin(angle));
+        float2 tap = sqrt((i + 0.5) / Taps) * float2(cos(angle), sin(angle));
         float2 uv = pixel.uv + tap * Radius * lens.g / ScreenSize;
         float depth = LensTexture.Sample(Smooth, uv).r;
         float weight = depth < lens.r ? 1 : BlurAt(depth);

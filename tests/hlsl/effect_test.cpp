@@ -66,7 +66,7 @@ TEST(Direct3D, StagesLinkBySemantic) {
   project.text.replace(project.text.find("c.a"), 3, "unused");
   project.expect<InputError>("a.fx:5: the pixel shader reads FOG0");
   sprite_effect("float4 PS(float4 n : TEXCOORD3) : COLOR { return n; }")
-      .expect<InputError>("a.fx:1: nothing supplies TEXCOORD3");
+      .expect<CannotJudge>("a.fx:1: nothing supplies TEXCOORD3");
 }
 
 TEST(Effect, TechniquesAreChosenAndGivenArguments) {

@@ -52,6 +52,7 @@ TEST(Semantics, NumbersConvertAsInDirect3D) {
         {0.25, 0.5, 1, 0}},
        {"float one = v; float2 two = v.yzw * v.xy; return float4(one, two, dot(v.yz, v));",
         {-5.5, -11, 1, -10}},
+       {"return float4(0x1300000005U, 1.#INF > v.w, 1e10 == 10000000000, 010);", {5, 1, 1, 8}},
        {"unsigned int u = 3; return float4(sign(v.x) / 2, sign(v.xy), u / 2);", {0, -1, 1, 1}}});
 }
 
@@ -72,6 +73,18 @@ TEST(Semantics, IntrinsicsHaveDirect3DsMeaning) {
         "Texture2D t; SamplerState s;"}});
 }
 
+TEST(Semantics, CallsReachTheFunctionThatDirect3DChooses) {
+  run({{"return float4(twice(v), twice(v.yz), f(v, 1), f(v.y));",
+        {-11, 4, -4.5, 5},
+        "float twice(float x) { return 2 * x; } float f(float a, int b = 3) { return a + b; }"},
+       {"return float4(min(v.y, 1), min(v.y, v.w, 9), min(v.yw, 3));",
+        {1, 2, 2, 3},
+        "float min(float a, float b, float c) { return min(a, min(b, c)); }"},
+       {"return float4(fmod(v.xyz, 2), fmod(v.xy, v.zw).x);",
+        {-1.5, 0, 0.5, 8},
+        "float2 fmod(float2 a, float2 b) { return 8; }"}});
+}
+
 TEST(Semantics, PowDropsTheSignInDirect3D9) {
   const Project legacy{"a.hlsl", "float x = -4; float4 main() : COLOR { return pow(x, 0.5); }"};
   expect_near(legacy.draw().at(0, 0), {2, 2, 2, 2});
@@ -85,12 +98,15 @@ TEST(Semantics, MatricesAreRowByRow) {
        {"return float4(k * k);", {1, 4, 9, 16}, m},
        {"return float4(float2x2(1, 2, 3, 4) * (float2x2(1, 2, 3, 4)));", {1, 4, 9, 16}},
        {"float2x2 p = m; p *= k; return float4(p);", {1, 4, 9, 16}, m},
+       {"return float4(lerp(m, -k, v.z / 2));", {0.5, 1, 1.5, 2}, m},
+       {"return float4(saturate(abs(m - 2.5)));", {1, 0.5, 0.5, 1}, m},
        {"return float4(mul(m, k));", {7, 10, 15, 22}, m},
        {"return float4(mul(w, float3(1, 0, 1)), w[1].yz);",
         {4, 10, 5, 6},
         "row_major float2x3 w = {1, 2, 3, 4, 5, 6};"}});
   expect_near(with_body("return float4(m[0], m[1]);", "float2x2 m;").draw({"m=1,2,3,4"}).at(0, 0),
               {1, 2, 3, 4});
+  with_body("return (m * v.xy).x;", m).expect<CannotJudge>("a.hlsl:3: * between");
   with_body("float2x2 m = 0; m._11_22 = v.xy; return m[0].x;").expect<CannotJudge>("a.hlsl:3: ");
 }
 
@@ -157,6 +173,12 @@ TEST(Errors, NameTheUsersFileAndLine) {
   project.expect<InputError>("a.hlsl:2: cannot find the include");
   project.others["lib/f.hlsli"] = "\xEF\xBB\xBF/* two\r\nlines */\r\nfloat f() { return nothing; }";
   project.expect<InputError>("lib/f.hlsli:3: 'nothing'");
+}
+
+TEST(Errors, WhatGlslangCannotTranslateIsNotTheUsersFault) {
+  with_body("float a[3] = {v.xy, 1}; return a[2];").expect<CannotJudge>("a.hlsl:3: ");
+  with_body("return (int)v.y << 33;").expect<CannotJudge>("a.hlsl:3: a shift");
+  with_body("int2x2 m = {1, 2, 3, 4}; return m[v.y - 1][0];").expect<CannotJudge>("a.hlsl:");
 }
 
 TEST(Errors, WhatCannotBeBoundIsRefusedWithItsLine) {

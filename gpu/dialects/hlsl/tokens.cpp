@@ -26,6 +26,7 @@ size_t number_length(std::string_view text) {
   skip_digits();
   if (at(end) == '.' && !std::string_view("xr").contains(at(end + 1))) ++end;
   skip_digits();
+  if (text.substr(end).starts_with("#INF")) ++end;
   if ((at(end) == 'e' || at(end) == 'E') && (at(end + 1) == '-' || at(end + 1) == '+')) end += 2;
   return end + word_length(text.substr(end));
 }

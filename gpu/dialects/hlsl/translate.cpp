@@ -166,10 +166,10 @@ class Translator {
       pass().generated_vertex = true;
       for (const auto& [name, input] : varyings) {
         if (name == kDefaultUv || name == kDefaultColor) continue;
-        throw fault(input.place,
-                    "nothing supplies {}: with no vertex shader there are only TEXCOORD0, "
-                    "COLOR0 and the position",
-                    input.semantic);
+        throw refusal(input.place,
+                      "nothing supplies {}: with no vertex shader there are only TEXCOORD0, "
+                      "COLOR0 and the position",
+                      input.semantic);
       }
     }
     for (const Declaration& one : program_.declarations) {

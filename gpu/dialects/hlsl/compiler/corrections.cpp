@@ -3,9 +3,9 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <map>
 #include <set>
 
+#include "gpu/dialects/hlsl/compiler/edits.h"
 #include "gpu/dialects/hlsl/compiler/steps.h"
 
 namespace pixref::gpu::dialects::hlsl {
@@ -14,54 +14,12 @@ namespace {
 /// The compiler recurses once for each operator of an expression.
 constexpr size_t kMaxExpressionTokens = 10'000;
 
-/// Changes to a run of tokens, which are made all at once so that indices stay valid.
-class Edits {
- public:
-  explicit Edits(const Tokens& tokens) : tokens_(tokens) {}
-
-  void insert(size_t before, TokenSpan tokens) { append(inserted_[before], tokens); }
-  void insert(size_t before, std::string_view text) {
-    insert(before, lex_at(text, tokens_[std::min(before, tokens_.size() - 1)].place));
-  }
-  void remove(size_t first, size_t last) {
-    for (size_t i = first; i <= last; ++i) removed_.insert(i);
-  }
-  void replace(size_t index, std::string_view text) {
-    insert(index, text);
-    remove(index, index);
-  }
-
-  Tokens result() const {
-    Tokens result;
-    for (size_t i = 0; i <= tokens_.size(); ++i) {
-      if (const auto found = inserted_.find(i); found != inserted_.end()) {
-        append(result, found->second);
-      }
-      if (i < tokens_.size() && !removed_.contains(i)) result.push_back(tokens_[i]);
-    }
-    return result;
-  }
-
- private:
-  const Tokens& tokens_;
-  std::map<size_t, Tokens> inserted_;
-  std::set<size_t> removed_;
-};
-
 bool is_matrix_type(const Token& token) {
   const auto shape = shape_of(token.text);
   return token == "matrix" || (shape && shape->rows > 0);
 }
 
 bool is_assignment(const Token& token) { return token.is_any({"=", "+=", "-=", "*=", "/=", "%="}); }
-
-/// Whether the name at `index` follows a type.
-bool is_declared_at(TokenSpan tokens, size_t index) {
-  const Token& before = token_at(tokens, index - 1);
-  return before.is_word() && !before.is_any({"return", "else", "do", "case"});
-}
-
-bool is_member_at(TokenSpan tokens, size_t index) { return token_at(tokens, index - 1) == "."; }
 
 /// Where the `a.b[i].c` that ends just before `end` starts, or `end` if it is anything else.
 size_t variable_start(TokenSpan tokens, size_t end) {
@@ -123,16 +81,17 @@ void limit_expressions(TokenSpan tokens) {
   }
 }
 
-/// glslang reads 0xFFFFFFFF as -1, and rejects 1f and the suffix h.
+/// glslang reads 0xFFFFFFFF as -1, and rejects 1f, the suffix h, and more than 32 bits.
 void literals(const Tokens& tokens, size_t i, Edits& edits) {
   if (tokens[i].kind != Token::Kind::number) return;
   const std::string& text = tokens[i].text;
   char* rest = nullptr;
   const unsigned long long whole = std::strtoull(text.c_str(), &rest, 0);
   const bool hex = text.find_first_of("xX") != std::string::npos;
-  if (*rest == '\0' && whole > INT32_MAX) {
-    edits.replace(i, text + (whole <= UINT32_MAX || hex ? "u" : ".0"));
-  } else if (!hex && std::string_view("fFhH").contains(text.back())) {
+  const bool is_unsigned = hex || *rest != '\0' || whole <= UINT32_MAX;
+  if (whole > INT32_MAX && std::string_view(rest).find_first_not_of("uUlL") == std::string::npos) {
+    edits.replace(i, is_unsigned ? formatted("{}u", static_cast<uint32_t>(whole)) : text + ".0");
+  } else if (!hex && !text.contains('#') && std::string_view("fFhH").contains(text.back())) {
     const bool plain = text.find_first_of(".eE") == std::string::npos;
     edits.replace(i, text.substr(0, text.size() - 1) + (plain ? ".0" : ""));
   }
@@ -250,13 +209,6 @@ void matrix_swizzles(const Tokens& tokens, size_t i, Edits& edits) {
 
 using Rule = void (*)(const Tokens& tokens, size_t index, Edits& edits);
 
-template <class Function>
-Tokens rewrite(const Tokens& tokens, const Function& rule) {
-  Edits edits(tokens);
-  for (size_t i = 0; i < tokens.size(); ++i) rule(tokens, i, edits);
-  return edits.result();
-}
-
 /// On constants, glslang works out %, fmod, round and the * of two matrices by GLSL's rules. A
 /// factor of pixref_one, which it does not know to be constant, keeps them for the later steps to
 /// correct.
@@ -281,52 +233,6 @@ Tokens prevent_folding(const Tokens& source) {
   });
 }
 
-/// Direct3D's compiler has one sampler type under several names. glslang has sampler2D for tex2D()
-/// and SamplerState for Sample(), so each sampler gets the one that its use calls for.
-Tokens type_samplers(const Tokens& source) {
-  ByName<std::string> types;
-  std::string usual = "sampler2D";
-  for (size_t i = 0; i + 2 < source.size(); ++i) {
-    const std::string& call = source[i].text;
-    if (source[i + 1] != "(" || is_declared_at(source, i)) continue;
-    if (is_member_at(source, i) && (call.starts_with("Sample") || call.starts_with("Gather"))) {
-      types[source[i + 2].text] = usual = "SamplerState";
-    }
-    for (const std::string kind : {"1D", "2D", "3D", "CUBE"}) {
-      if (!call.starts_with("tex" + kind)) continue;
-      types[source[i + 2].text] = kind == "1D" ? "sampler2D" : "sampler" + kind;
-    }
-  }
-  return rewrite(source, [&](const Tokens& tokens, size_t i, Edits& edits) {
-    const Token& name = token_at(tokens, i + 1);
-    if (!name.is_word()) return;
-    if (tokens[i].is_any({"texture", "Texture", "texture2D"})) edits.replace(i, "Texture2D");
-    if (!tokens[i].is_any({"sampler", "Sampler", "sampler1D", "sampler2D", "SamplerState"})) return;
-    if (const auto found = types.find(name.text); found != types.end()) {
-      edits.replace(i, found->second);
-    } else if (tokens[i].spells("sampler")) {
-      edits.replace(i, usual);
-    }
-  });
-}
-
-/// Sends calls to the functions in intrinsics.hlsl, unless the user has written their own.
-Tokens replace_intrinsics(Tokens source) {
-  Tokens result = lex(compiler_files().at("intrinsics.hlsl"), "intrinsics.hlsl", true);
-  std::set<std::string> replaced;
-  for (size_t i = 0; i < result.size(); ++i) {
-    if (token_at(result, i + 1) == "(") replaced.insert(result[i].text);
-  }
-  for (size_t i = 0; i < source.size(); ++i) {
-    if (!source[i].is_word() || token_at(source, i + 1) != "(") continue;
-    const std::string ours = "pixref_" + source[i].text;
-    if (is_declared_at(source, i)) replaced.erase(ours);
-    if (replaced.contains(ours) && !is_member_at(source, i)) source[i].text = ours;
-  }
-  append(result, source);
-  return result;
-}
-
 }  // namespace
 
 Tokens correct(Tokens source) {
@@ -335,7 +241,7 @@ Tokens correct(Tokens source) {
                           matrix_swizzles, compound_assignments}) {
     source = rewrite(source, rule);
   }
-  return replace_intrinsics(prevent_folding(type_samplers(source)));
+  return prevent_folding(correct_calls(source));
 }
 
 }  // namespace pixref::gpu::dialects::hlsl

@@ -1,5 +1,7 @@
 // From corrected HLSL to SPIR-V that GLSL can express.
 
+#define SPV_ENABLE_UTILITY_CODE  // For spv::HasResultAndType.
+
 #include <glslang/Include/intermediate.h>
 #include <glslang/MachineIndependent/localintermediate.h>
 #include <glslang/Public/ResourceLimits.h>
@@ -9,6 +11,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <glslang/SPIRV/spirv.hpp>
+#include <map>
 #include <spirv-tools/optimizer.hpp>
 
 #include "core/text.h"
@@ -26,50 +29,73 @@ const Token& token_on(TokenSpan source, int line) {
   return source[std::clamp<size_t>(line, 1, source.size()) - 1];
 }
 
+struct Complaint {
+  int line;
+  std::string subject;
+  std::string message;
+};
+
 /// The first error of a log such as "ERROR: 0:12: 'x' : unknown variable". The rest follow from it.
-[[noreturn]] void report(const std::string& log, TokenSpan source, const Place& entry) {
+std::optional<Complaint> first_complaint(const std::string& log) {
   constexpr std::string_view kPrefix = "ERROR: 0:";
   const size_t start = log.find(kPrefix);
-  if (start == std::string::npos) {
-    throw refusal(entry, "cannot be translated: {}", trim(log.substr(0, log.find('\n'))));
-  }
+  if (start == std::string::npos) return std::nullopt;
   char* rest = nullptr;
   const auto line = static_cast<int>(std::strtol(&log[start + kPrefix.size()], &rest, 10));
-  const Token& token = token_on(source, line);
-  std::string message = split(rest, '\n').at(0).erase(0, 1);
-  std::string subject;
-  if (const size_t quote = message.find("' : ");
-      message.starts_with(" '") && quote >= 2 && quote != std::string::npos) {
-    subject = message.substr(2, quote - 2);
-    message.erase(0, quote + 4);
-  }
-  message = std::string(trim(message));
+  const std::string text = split(rest, '\n').at(0);
+  const size_t quote = text.find("' : ", 3);
+  if (!text.starts_with(": '") || quote == std::string::npos) return Complaint{line, "", text};
+  std::string subject = text.substr(3, quote - 3);
   if (subject.starts_with("pixref_")) subject.erase(0, subject.find('_') + 1);
+  return Complaint{line, subject, std::string(trim(text.substr(quote + 4)))};
+}
 
-  // Real compilers settle the ambiguities that glslang cannot.
-  const bool limitation = message.contains("ambiguous") || message.contains("nimplemented") ||
-                          message.contains("unhandled") || message.contains("not supported");
-  if (message == "unknown variable" || message.starts_with("no matching overloaded")) {
-    const bool declared = std::ranges::any_of(source, [&](const Token& other) {
-      return other == subject && &other != source.data() && shape_of((&other - 1)->text);
-    });
-    if (message == "unknown variable" || !declared)
-      throw UnknownName(token.place, subject, message != "unknown variable");
-    message = formatted("no form of '{}' takes these arguments", subject);
-  } else if (message == "Expected") {
-    const Token& before = token_on(source, line - 1);
-    if (before.is_word() && token.is_word() && !shape_of(before.text) &&
-        token_on(source, line - 2).is_any({";", "{", "}", "(", ","}) && before != "return") {
-      throw UnknownName(before.place, before.text, false);
-    }
-    message = formatted("expected {} near '{}'",
-                        subject.size() == 1 ? "'" + subject + "'" : subject, token.text);
-  } else if (!subject.empty()) {
-    message = formatted("'{}': {}", subject, message);
+/// Whether Direct3D's compiler may well take what glslang complains of.
+bool is_limitation(const Complaint& complaint) {
+  static constexpr std::string_view kSigns[] = {"ambiguous",
+                                                "nimplemented",
+                                                "unhandled",
+                                                "not supported",
+                                                "cannot convert parameter",
+                                                "array argument",
+                                                "structure members",
+                                                "X4 matrix",
+                                                "X1 matrix"};
+  return std::ranges::any_of(kSigns, [&](auto sign) { return complaint.message.contains(sign); });
+}
+
+/// glslang says only that it expected something, and an unknown type is the usual cause.
+std::string syntax_error(const Complaint& complaint, TokenSpan source) {
+  const Token& token = token_on(source, complaint.line);
+  const Token& before = token_on(source, complaint.line - 1);
+  if (token.is_word() && before.is_word() && !shape_of(before.text) && before != "return" &&
+      token_on(source, complaint.line - 2).is_any({";", "{", "}", "(", ","})) {
+    throw UnknownName(before.place, before.text, false);
   }
-  if (token.place.ours) throw refusal(entry, "cannot be translated: {}", message);
-  if (limitation) throw refusal(token.place, "cannot be translated: {}", message);
-  throw fault(token.place, "{}", message);
+  const char* quote = complaint.subject.size() == 1 ? "'" : "";
+  return formatted("expected {0}{1}{0} near '{2}'", quote, complaint.subject, token.text);
+}
+
+[[noreturn]] void report(const std::string& log, TokenSpan source, const Place& entry) {
+  const auto complaint = first_complaint(log);
+  if (!complaint) throw refusal(entry, "cannot be translated: {}", split(trim(log), '\n').at(0));
+  const auto& [line, subject, text] = *complaint;
+  const Place& place = token_on(source, line).place;
+  std::string message = subject.empty() ? text : formatted("'{}': {}", subject, text);
+  if (text == "Expected") message = syntax_error(*complaint, source);
+  if (place.ours) throw refusal(entry, "cannot be translated: {}", message);
+  if (is_limitation(*complaint)) throw refusal(place, "cannot be translated: {}", message);
+  if (text == "unknown variable") throw UnknownName(place, subject, false);
+  if (text.starts_with("no matching overloaded")) {
+    // A stand-in may lack one of the engine's overloads.
+    const bool users =
+        std::adjacent_find(source.begin(), source.end(), [&](auto& type, auto& name) {
+          return name == subject && !name.place.ours && (type == "void" || shape_of(type.text));
+        }) != source.end();
+    if (!users) throw UnknownName(place, subject, true);
+    message = formatted("no form of '{}' takes these arguments", subject);
+  }
+  throw fault(place, "{}", message);
 }
 
 /// Corrects what needs to know types, and collects the constants.
@@ -86,6 +112,15 @@ class TreeCorrector : public glslang::TIntermTraverser {
         throw refusal(token.place, "* between matrices that are not square is not supported");
       }
       node->setOp(glslang::EOpMul);
+    }
+    if (token == "*" && (node->getOp() == glslang::EOpMatrixTimesVector ||
+                         node->getOp() == glslang::EOpVectorTimesMatrix)) {
+      throw refusal(token.place, "* between a matrix and a vector is not their product; use mul");
+    }
+    if (const auto* count = node->getRight()->getAsConstantUnion();
+        count != nullptr && token.is_any({"<<", ">>", "<<=", ">>="}) &&
+        count->getConstArray()[0].getUConst() > 31) {
+      throw refusal(token.place, "a shift by more than 31 bits is not supported");
     }
     if (token.is_any({"+=", "-=", "*=", "/=", "%="}) &&
         (matrices || !node->getType().isFloatingDomain())) {
@@ -128,15 +163,73 @@ class TreeCorrector : public glslang::TIntermTraverser {
   Compiled& compiled_;
 };
 
-/// In HLSL a remainder has the sign of the dividend. glslang gives it that of the divisor.
-void correct_remainders(std::vector<uint32_t>& spirv) {
-  constexpr size_t kHeaderWords = 5;
-  for (size_t i = kHeaderWords; i < spirv.size(); i += spirv[i] >> spv::WordCountShift) {
-    const uint32_t length = spirv[i] & ~spv::OpCodeMask;
-    if ((spirv[i] & spv::OpCodeMask) == spv::OpFMod) spirv[i] = length | spv::OpFRem;
-    if ((spirv[i] & spv::OpCodeMask) == spv::OpSMod) spirv[i] = length | spv::OpSRem;
+/// Copies a module, instruction by instruction, with corrections.
+class ModuleCorrector {
+ public:
+  std::vector<uint32_t> run(std::span<const uint32_t> spirv) {
+    constexpr size_t kHeaderWords = 5;
+    words_.assign(spirv.begin(), spirv.begin() + kHeaderWords);
+    for (spirv = spirv.subspan(kHeaderWords); !spirv.empty();) {
+      const size_t length = spirv[0] >> spv::WordCountShift;
+      copy(static_cast<spv::Op>(spirv[0] & spv::OpCodeMask),
+           {spirv.begin() + 1, spirv.begin() + static_cast<ptrdiff_t>(length)});
+      spirv = spirv.subspan(length);
+    }
+    return std::move(words_);
   }
-}
+
+ private:
+  struct Matrix {
+    uint32_t column_type;
+    uint32_t columns;
+  };
+
+  void copy(spv::Op op, const std::vector<uint32_t>& operands) {
+    bool has_result = false;
+    bool has_type = false;
+    spv::HasResultAndType(op, &has_result, &has_type);
+    if (has_type) types_[operands[1]] = operands[0];
+
+    if (op == spv::OpTypeMatrix) matrices_[operands[0]] = {operands[1], operands[2]};
+    // In HLSL a remainder has the sign of the dividend. glslang gives it that of the divisor.
+    if (op == spv::OpFMod) op = spv::OpFRem;
+    if (op == spv::OpSMod) op = spv::OpSRem;
+    if (op == spv::OpExtInst && matrices_.contains(operands[0])) return apply_to_columns(operands);
+    emit(op, operands);
+  }
+
+  /// HLSL's lerp, abs and so on take matrices, and SPIR-V's do not.
+  void apply_to_columns(const std::vector<uint32_t>& call) {
+    constexpr size_t kFirstArgument = 4;
+    const auto [column_type, columns] = matrices_.at(call[0]);
+    std::vector<uint32_t> construction = {call[0], call[1]};
+    for (uint32_t column = 0; column < columns; ++column) {
+      std::vector<uint32_t> part = {column_type, new_id(), call[2], call[3]};
+      for (const uint32_t argument : std::span(call).subspan(kFirstArgument)) {
+        // glslang has made any scalar into a column already.
+        const bool is_matrix = matrices_.contains(types_.at(argument));
+        part.push_back(is_matrix ? new_id() : argument);
+        if (is_matrix) emit(spv::OpCompositeExtract, {column_type, part.back(), argument, column});
+      }
+      emit(spv::OpExtInst, part);
+      construction.push_back(part[1]);
+    }
+    emit(spv::OpCompositeConstruct, construction);
+  }
+
+  void emit(spv::Op op, const std::vector<uint32_t>& operands) {
+    words_.push_back(static_cast<uint32_t>(operands.size() + 1) << spv::WordCountShift | op);
+    words_.insert(words_.end(), operands.begin(), operands.end());
+  }
+
+  /// The header's fourth word is one more than the highest id.
+  uint32_t new_id() { return words_[3]++; }
+
+  std::vector<uint32_t> words_;
+  std::map<uint32_t, uint32_t> types_;
+
+  std::map<uint32_t, Matrix> matrices_;
+};
 
 /// Inlines everything, since HLSL can pass samplers about as GLSL cannot, and drops what is unused.
 std::vector<uint32_t> legalise(const std::vector<uint32_t>& spirv, const Place& entry) {
@@ -199,8 +292,7 @@ Compiled compile(Tokens source, Stage stage, Model model) {
   if (const std::string gaps = logger.getAllMessages(); !gaps.empty()) {
     throw refusal(entry, "glslang cannot translate this: {}", trim(gaps));
   }
-  correct_remainders(spirv);
-  write_glsl(legalise(spirv, entry), model, entry, compiled);
+  write_glsl(legalise(ModuleCorrector().run(spirv), entry), model, entry, compiled);
   return compiled;
 }
 
