@@ -27,12 +27,12 @@ namespace {
 namespace fs = std::filesystem;
 
 template <class Body>
-void add(const std::string& name, Body body) {
+void add(const std::string& name, const Body& body) {
   benchmark::RegisterBenchmark(name.c_str(), body)->Unit(benchmark::kMillisecond)->UseRealTime();
 }
 
 template <class Work>
-void add_call(const std::string& name, Work work) {
+void add_call(const std::string& name, const Work& work) {
   add(name, [work](benchmark::State& state) {
     while (state.KeepRunning()) work();
   });

@@ -150,7 +150,7 @@ Image decode(std::string_view file, Content content) {
   if (header.hasType() && Imf::isDeepData(header.type())) {
     throw InputError("it is a deep image, with many samples in a pixel; flatten it first");
   }
-  const Imath::Box2i window = header.dataWindow();
+  const Imath::Box2i& window = header.dataWindow();
   const Size size = checked_size(int64_t{window.max.x} - window.min.x + 1,
                                  int64_t{window.max.y} - window.min.y + 1);
   if (!parts.partComplete(0)) throw truncated();
