@@ -4,6 +4,7 @@ pixref_simd_sources(pixref_cpu)
 
 # A fourth copy with one lane: the baseline of the benchmarks, and what traces a single pixel.
 add_library(pixref_cpu_scalar OBJECT simd/fast_pipeline.cpp simd/codec.cpp simd/convolution.cpp simd/box.cpp
+                                     simd/byte_stages.cpp
                                      simd/pixel_row.cpp simd/sliding_window.cpp simd/resampler.cpp simd/scalar/trace.cpp)
 target_compile_definitions(pixref_cpu_scalar PRIVATE PIXREF_ISA=scalar PIXREF_ONE_LANE)
 target_compile_options(pixref_cpu_scalar PRIVATE -fno-tree-vectorize -fno-math-errno)

@@ -76,6 +76,7 @@ struct Job {
   std::span<const Window> inputs;
   const Window& output;  ///< The last stage has none: its `rows` is null.
   Scratch& scratch;
+  bool reused;  ///< The output holds what the stage left there for an earlier band of this tile.
 };
 
 /// What a stage reads: an earlier stage, or an image as it is stored.

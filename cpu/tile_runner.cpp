@@ -90,7 +90,7 @@ void TileRunner::run(Range columns, Range rows) {
     }
   }
   for (int y = rows.first; y < rows.end; y += kBand) {
-    make(nodes_.back(), {y, std::min(y + kBand, rows.end)});
+    make(nodes_.back(), {y, std::min(y + kBand, rows.end)}, false);
   }
 }
 
@@ -119,13 +119,13 @@ void TileRunner::lay_out(Node& node) {
   node.scratch.next_row = -1;
 }
 
-void TileRunner::make(Node& node, Range rows) {
+void TileRunner::make(Node& node, Range rows, bool reused) {
   const std::vector<Feed>& feeds = node.stage->shape.feeds;
   for (size_t f = 0; f < feeds.size(); ++f) {
     if (feeds[f].stage >= 0) fill_window(node, f, node.stage->rows_read(f, rows));
   }
   node.stage->run(
-      {rows, aligned(node.wanted), node.wanted, node.inputs, node.output, node.scratch});
+      {rows, aligned(node.wanted), node.wanted, node.inputs, node.output, node.scratch, reused});
 }
 
 void TileRunner::fill_window(Node& node, size_t feed, Range rows) {
@@ -159,17 +159,19 @@ float* TileRunner::make_band(Node& node, int index) {
   const int top = (index - 1) * kBand;
   const Range rows = {std::max(top, -shape.apron),
                       std::min(top + kBand, shape.size.height + shape.apron)};
-  float* start = claim_slot(node, index);
+  Slot& slot = claim_slot(node);
+  const bool reused = std::exchange(slot.band, index) != kNoBand;
+  float* start = slot.floats.reserve(static_cast<size_t>(node.row_floats) * kBand) + node.origin;
   for (int i = 0; i < kBand; ++i) node.output_rows[i] = start + i * node.row_floats;
   node.output.rows = node.output_rows.data();
   node.output.first_row = top;
-  make(node, rows);
+  make(node, rows, reused);
   fill_margins(node, rows);
   return node.bands[index] = start;
 }
 
 /// Storage for a band: that of one which every reader has left behind, or else new.
-float* TileRunner::claim_slot(Node& node, int index) {
+TileRunner::Slot& TileRunner::claim_slot(Node& node) {
   int keep_from = INT_MAX;
   for (const Tap* reader : node.readers) keep_from = std::min(keep_from, reader->keep_from);
 
@@ -181,8 +183,7 @@ float* TileRunner::claim_slot(Node& node, int index) {
   }
   if (slot == nullptr) slot = &node.slots.emplace_back(FloatBuffer(), kNoBand);
   if (slot->band != kNoBand) node.bands[slot->band] = nullptr;
-  slot->band = index;
-  return slot->floats.reserve(static_cast<size_t>(node.row_floats) * kBand) + node.origin;
+  return *slot;
 }
 
 void TileRunner::fill_margins(const Node& node, Range rows) {

@@ -47,9 +47,9 @@ class TileRunner {
 
   void lay_out(Node& node);
   void fill_window(Node& node, size_t feed, Range rows);
-  void make(Node& node, Range rows);
+  void make(Node& node, Range rows, bool reused);
   float* make_band(Node& node, int index);
-  static float* claim_slot(Node& node, int index);
+  static Slot& claim_slot(Node& node);
   static void fill_margins(const Node& node, Range rows);
 
   std::vector<Node> nodes_;

@@ -5,7 +5,7 @@
 namespace pixref::cpu::PIXREF_ISA {
 
 inline auto invert(const Pass& pass) {
-  return per_channel(pass, [](auto&, auto value, int) { return 1.0F - value; });
+  return curve(pass, [](auto&, auto value) { return 1.0F - value; });
 }
 
 }  // namespace pixref::cpu::PIXREF_ISA

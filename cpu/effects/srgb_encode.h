@@ -5,7 +5,7 @@
 namespace pixref::cpu::PIXREF_ISA {
 
 inline auto srgb_encode(const Pass& pass) {
-  return per_channel(pass, [](auto&, auto value, int) { return to_srgb(value); });
+  return curve(pass, [](auto&, auto value) { return to_srgb(value); });
 }
 
 }  // namespace pixref::cpu::PIXREF_ISA

@@ -6,7 +6,7 @@ namespace pixref::cpu::PIXREF_ISA {
 
 inline auto tonemap_exponential(const Pass& pass) {
   const float exposure = pass.real("exposure");
-  return per_channel(pass, [=](auto& at, auto value, int) {
+  return curve(pass, [=](auto& at, auto value) {
     const auto x = at.note("exposed", value * exposure);
     return 1.0F - exp(-x);
   });

@@ -23,8 +23,9 @@ namespace pixref::cpu::PIXREF_ISA {
 template <class Maths>
 struct Kernel {
   Maths maths;
-  Size reach;         ///< How many texels across and down it reads from the pixel.
-  bool grey = false;  ///< Its R, G and B are always equal.
+  Size reach;          ///< How many texels across and down it reads from the pixel.
+  bool grey = false;   ///< Its R, G and B are always equal.
+  bool curve = false;  ///< It does the same to each channel, wherever the pixel is.
 
   bool gathers() const { return reach != Size{}; }
 };
@@ -47,6 +48,15 @@ auto per_channel(const Pass& pass, Maths maths) {
     return Color{maths(at, in.r, 0), maths(at, in.g, 1), maths(at, in.b, 2),
                  alpha ? maths(at, in.a, 3) : in.a};
   });
+}
+
+/// `maths(at, value)` is applied to each channel, and depends on nothing but the value.
+template <class Maths>
+auto curve(const Pass& pass, Maths maths) {
+  auto kernel =
+      per_channel(pass, [maths](auto& at, const auto& value, int) { return maths(at, value); });
+  kernel.curve = true;
+  return kernel;
 }
 
 template <class Maths>

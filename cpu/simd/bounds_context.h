@@ -58,7 +58,9 @@ class BoundsContext {
       std::array<std::array<Vec, kBoundsPlanes>, 4> corners;
       bool first = true;
       for_each_offset(left, top, [&](Mask lanes, int column, int line) {
+#pragma GCC unroll 4
         for (int i = 0; i < 4; ++i) {
+#pragma GCC unroll 9
           for (int p = 0; p < kBoundsPlanes; ++p) {
             const Vec value = load(window.at(y + line + i / 2, p) + x + column + i % 2);
             corners[i][p] = first ? value : select(lanes, value, corners[i][p]);

@@ -95,6 +95,12 @@ class RowReader {
   Format format_ = Format::rgba8;
 };
 
+/// Whether the row is aligned, in an image too large to stay in the last-level cache anyway.
+inline bool worth_streaming(const Image& image, int y) {
+  return image.bytes().size() >= size_t{16} << 20 &&
+         reinterpret_cast<uintptr_t>(image.row(y).data()) % 64 == 0;
+}
+
 /// One row of an image that is being written.
 class RowWriter {
  public:
@@ -104,8 +110,7 @@ class RowWriter {
         ahead_(image.row(std::min(y + rows_ahead, image.height() - 1)).data()),
         format_(image.format()),
         width_(image.width()),
-        streaming_(image.bytes().size() >= kStreamingBytes &&
-                   reinterpret_cast<uintptr_t>(row_) % 64 == 0 &&
+        streaming_(worth_streaming(image, y) &&
                    (format_ == Format::rgba8 || format_ == Format::rgba32f)) {}
 
   /// `color` is Pixels, or a Quad of whole pixels.
@@ -126,9 +131,6 @@ class RowWriter {
  private:
   static Pixels planes_of(const Pixels& color) { return {color.r, color.g, color.b, color.a}; }
   static Pixels planes_of(const Quad& pixels) { return as_color(to_planes(pixels)); }
-
-  /// An image this large would not stay in the last-level cache beside its input anyway.
-  static constexpr size_t kStreamingBytes = size_t{16} << 20;
 
   std::byte* row_ = nullptr;
   std::byte* ahead_ = nullptr;

@@ -1,6 +1,9 @@
 // Turns passes into stages that compute plain values.
 
+#include <map>
+
 #include "cpu/evaluators.h"
+#include "cpu/simd/byte_stages.h"
 #include "cpu/simd/fast_context.h"
 #include "cpu/simd/linear_stages.h"
 #include "kernel_table.h"
@@ -31,6 +34,22 @@ std::vector<Pass> columns_first(const Task& task) {
     std::swap(first.uniforms, second.uniforms);
   }
   return passes;
+}
+
+/// Whether each byte of the result depends on one byte of the input alone, and there are enough of
+/// them to be worth a table.
+bool is_byte_curve(const Task& task, const Image& target) {
+  const auto has_bytes = [](const Image& image) {
+    return image.format() == Format::rgba8 || image.format() == Format::srgb8;
+  };
+  const auto is_curve = [](const Pass& pass) {
+    return with_maths(pass, [](const auto& maths) {
+      if constexpr (requires { maths.curve; }) return maths.curve;
+      return false;
+    });
+  };
+  return kLanes >= 4 && task.known.empty() && target.size().pixels() > 512 && has_bytes(target) &&
+         has_bytes(task.inputs.color) && std::ranges::all_of(task.passes, is_curve);
 }
 
 class FastBuilder {
@@ -122,6 +141,10 @@ class FastBuilder {
   /// A convolution that treats all four channels alike has no need to part them into planes.
   Feed add_on_pixels(StageShape shape, const Convolution& convolution, Image* target) {
     const Convolution unchanged = {{{0, 0, 1}}};
+    const int box = convolution.long_box_radius();
+    const Feed input = shape.feeds[0];
+    const bool bytes = input.image != nullptr && input.image->format() == Format::rgba8;
+    const int denominator = bytes ? 255 : denominators_[input.stage];
     shape.planes = 1;
     shape.channels = 4;
     const auto then = [&](std::unique_ptr<Stage> stage) {
@@ -131,11 +154,14 @@ class FastBuilder {
     if (shape.feeds[0].image != nullptr && convolution.reach().width > 0) {
       then(convolution_stage(shape, unchanged, Alpha::filter));
     }
-    if (shape.feeds[0].image == nullptr && convolution.reach().height == 0 &&
-        convolution.long_box_radius() == 0) {
-      return then(pixel_row_stage(shape, convolution, target));
+    if (shape.feeds[0].image == nullptr && convolution.reach().height == 0) {
+      if (box == 0) return then(pixel_row_stage(shape, convolution, target));
+      if (kLanes >= 4 && sums_are_exact(box, denominator)) {
+        return then(running_row_stage(shape, box, denominator, target));
+      }
     }
     const Feed result = then(convolution_stage(shape, convolution, Alpha::filter));
+    if (box > 0 && bytes) denominators_[result.stage] = denominator * (2 * box + 1);
     shape.edge = Edge::clamp;
     return target != nullptr ? then(pixel_row_stage(shape, unchanged, target)) : result;
   }
@@ -159,12 +185,23 @@ class FastBuilder {
   }
 
   Pipeline pipeline_;
+  std::map<int, int> denominators_;  ///< Of the stages whose values are means of bytes.
 };
 
 }  // namespace
 
 Pipeline fast_pipeline(const Task& task, Image& target) {
-  return FastBuilder().build(task, target);
+  if (!is_byte_curve(task, target)) return FastBuilder().build(task, target);
+  Inputs codes = {Image({256, 1}, task.inputs.color.format()), {}};
+  for (int i = 0; i < 4 * 256; ++i) codes.color.row<uint8_t>(0)[i] = i / 4;
+  std::vector<Pass> passes(task.passes.begin(), task.passes.end());
+  for (Pass& pass : passes) pass.size = codes.color.size();
+  Image table(codes.color.size(), target.format());
+  FastBuilder().build({passes, codes, table.size()}, table).run(1);
+
+  Pipeline pipeline;
+  pipeline.add(curve_stage(task.inputs.color, table, target));
+  return pipeline;
 }
 
 Pipeline conversion_pipeline(const Image& image, Image& target) {

@@ -25,9 +25,11 @@ void filter_planes(const StageShape& shape, const Job& job, Alpha alpha, Filter 
   for (int plane = 0; plane < shape.planes; ++plane) {
     if (shape.owns(plane) && (plane != 3 || alpha == Alpha::filter)) filter(plane);
   }
-  if (alpha == Alpha::filter) return;
+  if (alpha == Alpha::filter || (alpha == Alpha::one && job.reused)) return;
   const Range columns = job.columns;
-  for (int y = job.rows.first; y < job.rows.end; ++y) {
+  // Every row is given its ones, as a later band may have more rows than this one.
+  const int end = alpha == Alpha::one ? job.rows.first + kBand : job.rows.end;
+  for (int y = job.rows.first; y < end; ++y) {
     float* to = job.output.at(y, 3);
     const float* from = alpha == Alpha::keep ? job.inputs[0].at(y, 3) : nullptr;
     for (int x = columns.first; x < columns.end; x += kLanes) {

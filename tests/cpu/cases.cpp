@@ -55,6 +55,8 @@ std::vector<std::string> effect_cases() {
       "dof-disc radius=11 taps=30 blades=5",
       "dof-disc offsets=1,0,-0.5,0.5,0,-2 origin=bottom-left",
       "bloom+noir+dither",
+      "invert+gamma+contrast contrast.alpha=filter",
+      "box-blur+box-blur+invert box-blur.radius=9 edge=zero",
       "gaussian-blur+bloom+bloom threshold=0.5 edge=repeat",
       "grayscale+box-blur+sobel box-blur.edge=zero sobel.edge=mirror",
       "invert+pixelate+convolve+dof-blur-buffer convolve.edge=repeat",

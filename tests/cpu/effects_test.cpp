@@ -122,8 +122,11 @@ TEST(Effects, EveryFormatAndToleranceContainsTheFastResult) {
 TEST(Effects, TilesAndThreadsChangeNoBit) {
   const tbb::global_control allow(tbb::global_control::max_allowed_parallelism, 7);
   tbb::task_arena arena(7);
-  const Inputs inputs = random_inputs({701, 83}, Format::rgba32f, 1);
+  const Inputs both[] = {random_inputs({701, 83}, Format::rgba32f, 1),
+                         random_inputs({701, 83}, Format::rgba8, 1)};
+  int turn = 0;
   for (const std::string& effect : effect_cases()) {
+    const Inputs& inputs = both[++turn % 2];
     const Plan plan = chain_of(effect).plan(inputs, Format::rgba32f);
     const Image alone = cpu::render(plan, inputs, {.threads = 1});
     const auto same = [&](const Image& other) {
@@ -144,10 +147,12 @@ TEST(Effects, TilesAndThreadsChangeNoBit) {
 }
 
 TEST(Effects, WidePicturesAreRightAcrossTiles) {
-  const Inputs inputs = random_inputs({1100, 6}, Format::rgba32f, 2);
+  unsigned seed = 3000;
   for (const std::string& effect : effect_cases()) {
     if (!effect.contains("edge=") && !effect.contains("dof") && !effect.contains("cell=5"))
       continue;
+    const bool bytes = effect.contains("box") || ++seed % 2 == 0;
+    const Inputs inputs = random_inputs({1100, 6}, bytes ? Format::rgba8 : Format::rgba32f, seed);
     const Chain chain = chain_of(effect);
     const naive::Picture truth = naive::render(chain, inputs);
     const Plan plan = chain.plan(inputs, Format::rgba32f);
