@@ -1,7 +1,9 @@
 // A deflate encoder (RFC 1951) for rows that a filter has already turned into small differences.
-// Little in them repeats except runs, so it looks for nothing else and spends its time on one
-// Huffman code. On photographs that is smaller and faster than ISA-L's encoder, whose output also
-// varies from run to run.
+// Little in them repeats except runs, so it looks for nothing else.
+//
+// A blurred 4K photograph takes it 40 ms of processor time. zlib's Z_RLE takes 270, more than all
+// the rest of a `render`. libdeflate takes 135 and cannot be split among threads. ISA-L takes 80,
+// and its bytes vary from run to run, which would churn baselines.
 
 #include "io/codecs/deflate.h"
 

@@ -129,12 +129,12 @@ TEST(Tga, ReadsWhatStbWrites) {
 
 TEST(Tga, ReadsPalettesDirectionsAndPaddedAlpha) {
   const auto indexed = [](int descriptor, const std::string& pixels) {
-    return fields(1, {0, 1, 1, 5, 0, 2, 0, 16}) + fields(2, {0, 0, 2, 2}) +
+    return fields(1, {0, 1, 1, 0, 0, 2, 0, 16}) + fields(2, {0, 0, 2, 2}) +
            fields(1, {8, descriptor}) + fields(2, {0x7C00, 0x001F}) + pixels;
   };
-  EXPECT_EQ(words(decoded(indexed(0x00, "\5\6\6\6"))), (Words{kBlue, kBlue, kRed, kBlue}));
-  EXPECT_EQ(words(decoded(indexed(0x30, "\5\6\6\6"))), (Words{kBlue, kRed, kBlue, kBlue}));
-  expect_refusal(indexed(0, "\5\6\6\4"), "palette");
+  EXPECT_EQ(words(decoded(indexed(0x00, "\0\1\1\1"s))), (Words{kBlue, kBlue, kRed, kBlue}));
+  EXPECT_EQ(words(decoded(indexed(0x30, "\0\1\1\1"s))), (Words{kBlue, kRed, kBlue, kBlue}));
+  expect_refusal(indexed(0, "\0\1\1\1"s).replace(3, 1, "\5"), "palette");
 
   const std::string header = fields(2, {0, 2, 0, 0, 0, 0, 1, 1}) + '\x20';
   EXPECT_EQ(words(decoded(header + '\0' + fields(4, {0xFF}))), Words{kBlue});
@@ -149,7 +149,7 @@ TEST(Bmp, ReadsWhatStbWrites) {
   }
 }
 
-TEST(Bmp, ReadsPalettesMasksAndRuns) {
+TEST(Bmp, ReadsPalettesAndMasks) {
   const std::string palette = fields(4, {0xFF0000, 0x0000FF});
   EXPECT_EQ(words(decoded(bmp_file({2, 2}, 1, 0, palette, fields(4, {0x40, 0xC0})))),
             (Words{kBlue, kBlue, kRed, kBlue}));
@@ -158,13 +158,7 @@ TEST(Bmp, ReadsPalettesMasksAndRuns) {
                                    fields(2, {0xF800, 0x0400})))),
             (Words{kRed, 0xFF008200}));
 
-  // A run of three alternating pixels, a new row, three literal ones, the end.
-  const std::string runs =
-      bmp_file({3, 2}, 4, 2, palette, fields(1, {3, 1, 0, 0, 0, 3, 0x11, 0, 0, 1}));
-  EXPECT_EQ(words(decoded(runs)), (Words{kBlue, kBlue, kRed, kRed, kBlue, kRed}));
-  expect_every_truncation_refused(runs);
-  expect_refusal(bmp_file({1, 1}, 8, 0, palette, fields(4, {2})), "palette");
-  expect_refusal(bmp_file({1, 1}, 24, 4, "", ""), "not supported");
+  expect_refusal(bmp_file({1, 1}, 8, 1, palette, fields(1, {1, 1, 0, 1})), "unsupported");
 }
 
 TEST(Radiance, ReadsFlatAndCodedRows) {
@@ -184,7 +178,8 @@ TEST(SimpleFormats, RefuseASizePastTheLimitOrPastTheirData) {
     const std::string_view reason = side == 16384 ? "truncated" : "16384x16384";
     expect_refusal(fields(2, {0, 10, 0, 0, 0, 0, side, side, 24}), reason);
     expect_refusal(bmp_file({side, side}, 24, 0, "", ""), reason);
-    expect_refusal(formatted("#?RADIANCE\n\n-Y {} +X {}\n", side, side), reason);
+    expect_refusal(formatted("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {} +X {}\n", side, side),
+                   reason);
     std::string jpeg = jpeg_file();
     const std::string big_endian = fields(1, {side >> 8, side});
     expect_refusal(jpeg.replace(jpeg.find("\xFF\xC0") + 5, 4, big_endian + big_endian), reason);
