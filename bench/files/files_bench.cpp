@@ -77,7 +77,7 @@ void run(const fs::path& picture) {
   // Each peer has its fastest settings that give a file of a like size.
   add_command("render/vips",
               "vips gaussblur a.png 'out.png[compression=1,filter=paeth]' 2 --min-ampl 0.01");
-  add_command("render/imagemagick", "convert a.png -blur 6x2 -quality 14 out.png");
+  add_command("render/imagemagick", "convert a.png -blur 6x2 -quality 15 out.png");
   for (const std::string other : {"a", "touched", "blurred"}) {
     const bool same = other == "a";
     add_command("diff/" + other + "/pixref", formatted("{} diff a.png {}.png", pixref, other),

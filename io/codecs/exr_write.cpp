@@ -1,6 +1,6 @@
-// Writes scan-line OpenEXR with ZIP compression:
-// https://openexr.com/en/latest/OpenEXRFileLayout.html The chunks are compressed here, since the
-// library takes ten times as long with zlib.
+// Writes scan-line OpenEXR with ZIP compression. The chunks are compressed here, since the library
+// can only do so with zlib, on a global pool of threads. The layout is described in
+// https://openexr.com/en/latest/OpenEXRFileLayout.html
 
 #include <ImfChannelList.h>
 #include <ImfHeader.h>
