@@ -26,7 +26,7 @@ function(pixref_simd_sources target)
   endif()
   set(flags_avx2 -mavx2 -mfma -mf16c -mbmi2)
   set(flags_avx512 ${flags_avx2} -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl
-                   -mavx512vbmi)
+                   -mavx512ifma -mavx512vbmi)
   foreach(isa IN LISTS sets)
     add_library(${target}_${isa} OBJECT ${sources})
     target_compile_definitions(${target}_${isa} PRIVATE PIXREF_ISA=${isa})

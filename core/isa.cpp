@@ -14,7 +14,8 @@ std::vector<Isa> available_isas() {
 Isa best_isa() {
 #ifdef __x86_64__
   // Unlike xsimd's detection, these also ask whether the system saves the wide registers.
-  if (__builtin_cpu_supports("x86-64-v4") && __builtin_cpu_supports("avx512vbmi"))
+  if (__builtin_cpu_supports("x86-64-v4") && __builtin_cpu_supports("avx512vbmi") &&
+      __builtin_cpu_supports("avx512ifma"))
     return Isa::avx512;
   if (__builtin_cpu_supports("x86-64-v3")) return Isa::avx2;
 #endif
