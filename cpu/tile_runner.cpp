@@ -80,8 +80,8 @@ TileRunner::TileRunner(Stages stages) : nodes_(stages.size()) {
 void TileRunner::run(Range columns, Range rows) {
   for (Node& node : nodes_) node.read = {};
   nodes_.back().read = columns;
-  for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {
-    if (node->read.count() > 0) lay_out(*node);
+  for (size_t i = nodes_.size(); i-- > 0;) {
+    if (nodes_[i].read.count() > 0) lay_out(nodes_[i]);
   }
   for (Node& node : nodes_) {
     const std::vector<Feed>& feeds = node.stage->shape.feeds;

@@ -61,7 +61,7 @@ auto curve(const Pass& pass, Maths maths) {
 
 template <class Maths>
 Kernel<Maths> gather(Size reach, Maths maths) {
-  return {maths, reach};
+  return {std::move(maths), reach};
 }
 
 /// Eight numbers that repeat along a row, laid out so that any vector of them is one load.

@@ -96,7 +96,7 @@ class BoundsContext {
       store(row + job_.output.offsets[kUpper + c], value.hi + spoilt);
     };
     put(0, color.r), put(1, color.g), put(2, color.b), put(3, color.a);
-    store(row + job_.output.offsets[kFlag], select(arithmetic.undecided, 1, 0));
+    store(row + job_.output.offsets[kFlag], select(arithmetic.undecided, Vec(1), 0));
   }
 
   const Window& window(int input) const { return job_.inputs[input]; }

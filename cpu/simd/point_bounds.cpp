@@ -67,7 +67,7 @@ class PointBoundsStage final : public Stage {
     const Bounds own = texel(at, 0, 0);
     if (!may_stray_) return own;
     const auto other_side = [](Vec fraction) {
-      return select(fraction <= -0.5F, -1, select(fraction >= 0.5F, 1, 0));
+      return select(fraction <= -0.5F, -1, select(fraction >= 0.5F, Vec(1), 0));
     };
     const Vec dx = other_side(load(&columns_.fraction[at.x]));
     const int dy = static_cast<int>(first_lane(other_side(table_.rows[at.y].fraction)));
