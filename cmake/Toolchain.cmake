@@ -21,9 +21,12 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_compile_options("$<$<CONFIG:>:-O2>")
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
 
-# The programs must start on systems whose C++ runtime is older than the compiler's.
-# Their copy stays private: shared libraries load the system's, and a mixture of the two crashes.
-# The unwinder must be the shared one, or an exception aborts on its way through TBB or OpenEXR.
-add_link_options(-static-libstdc++ -shared-libgcc LINKER:--exclude-libs,ALL)
-# Arithmetic helpers that an older libgcc_s lacks come from the static libgcc, by being found first.
-string(APPEND CMAKE_CXX_STANDARD_LIBRARIES " -l:libstdc++.a -lgcc")
+# AddressSanitizer must replace operator new everywhere, which a private runtime would prevent.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  # The programs must start on systems whose C++ runtime is older than the compiler's.
+  # Their copy stays private: shared libraries load the system's, and a mixture of the two crashes.
+  # The unwinder must be the shared one, or an exception aborts on its way through TBB or OpenEXR.
+  add_link_options(-static-libstdc++ -shared-libgcc LINKER:--exclude-libs,ALL)
+  # Arithmetic helpers that an older libgcc_s lacks come from the static libgcc, by being found first.
+  string(APPEND CMAKE_CXX_STANDARD_LIBRARIES " -l:libstdc++.a -lgcc")
+endif()

@@ -1,6 +1,7 @@
 # A project that tests its own shader and its own CPU code with pixref.
 cmake_minimum_required(VERSION 4.4)
 project(example LANGUAGES C CXX)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 enable_testing()
 
 # An installed pixref, or else a build of the repository at -DPIXREF_URL=...
