@@ -5,7 +5,7 @@
 #include "gpu/assembly.h"
 
 #include <algorithm>
-#include <array>
+#include <map>
 
 #include "core/formatted.h"
 #include "core/text.h"
@@ -32,6 +32,8 @@ std::string constant(const Kernel::Declaration& uniform, const std::vector<doubl
   return formatted("const {0} {1} = {0}({2});\n", uniform.type, uniform.name, join(values, ", "));
 }
 
+std::string to_glsl(Size size) { return formatted("ivec2({}, {})", size.width, size.height); }
+
 class ComputeShader {
  public:
   ComputeShader(const Plan& plan, const Stage& stage)
@@ -41,9 +43,15 @@ class ComputeShader {
       add_kernel(k);
       add_readers(k);
     }
-    // Gathers come first, because each of their taps overwrites the values of the heads.
-    add("vec4 result(ivec2 pixel) {{\n{}{}{}  return value_{};\n}}\n", evaluate(Role::gather),
-        evaluate(Role::head), evaluate(Role::tail), passes_.size() - 1);
+    if (has(Role::tile)) {
+      add("void load_tile_windows(ivec2 first) {{\n{}}}\n", loads_[Role::tile]);
+      add("vec4 tile_result(ivec2 offset) {{ return pass_{}(offset); }}\n",
+          std::ranges::find(stage.roles, Role::tile) - stage.roles.begin());
+    }
+    add("void load_windows(ivec2 first) {{\n{}}}\n", loads_[Role::gather]);
+    add("vec4 result(ivec2 pixel, ivec2 offset) {{\n{}{}{}  return value_{};\n}}\n",
+        evaluate(Role::gather, reach_of(Role::gather) ? "offset" : "pixel"), evaluate(Role::head),
+        evaluate(Role::tail), passes_.size() - 1);
     assembly_.text += frame("compute");
   }
 
@@ -55,41 +63,39 @@ class ComputeShader {
     assembly_.text += formatted(pattern, arguments...);
   }
 
-  /// The index of the first pass with this role, or -1.
-  int find(Role role) const {
-    const auto found = std::ranges::find(stage_.roles, role);
-    return found == stage_.roles.end() ? -1 : static_cast<int>(found - stage_.roles.begin());
+  bool has(Role role) const { return std::ranges::count(stage_.roles, role) > 0; }
+
+  /// The farthest that the passes with this role read, if they all have a short reach.
+  std::optional<Size> reach_of(Role role) const {
+    Size most;
+    for (size_t k = 0; k < passes_.size(); ++k) {
+      if (stage_.roles[k] != role) continue;
+      const std::optional<Size> reach = short_reach(passes_[k]);
+      if (!reach) return std::nullopt;
+      most = {std::max(most.width, reach->width), std::max(most.height, reach->height)};
+    }
+    return most;
   }
 
   void add_header() {
-    const int gather = find(Role::gather);
-    const bool tiled = find(Role::tile) >= 0;
-    const std::optional<Size> reach = gather < 0 ? Size{} : short_reach(passes_[gather]);
-    Size run = {1, 1};
-    if (reach) (reach->width > reach->height ? run.width : run.height) = kPlainRun;
-    if (tiled) run = {1, kTiledRun};
-    assembly_.block = {kWorkGroup.width * run.width, kWorkGroup.height * run.height};
+    const std::optional<Size> reach = reach_of(Role::gather);
+    if (reach) (reach->width > reach->height ? run_.width : run_.height) = kPlainRun;
+    if (has(Role::tile)) run_ = {1, kTiledRun};
+    assembly_.block = {kWorkGroup.width * run_.width, kWorkGroup.height * run_.height};
 
     add("#version 430 core\n{}", reach ? "#pragma optionNV(unroll all)\n" : "");
     add("layout(local_size_x = {}, local_size_y = {}) in;\n", kWorkGroup.width, kWorkGroup.height);
-    add("const ivec2 RUN = ivec2({}, {});\n", run.width, run.height);
-    add("#define ENCODE_SRGB {:d}\n{}", passes_.back().format == Format::srgb8,
-        prelude(stage_.edge));
-    if (tiled) {
-      add("#define TILE_REACH {}\n#define TILE_RUN {}\n#define tiled_pass pass_{}\n{}",
-          reach->height, kTileRun, find(Role::tile), frame("tile"));
+    add("const ivec2 RUN = {};\n#define ENCODE_SRGB {:d}\n{}", to_glsl(run_),
+        passes_.back().format == Format::srgb8, prelude(stage_.edge));
+    if (has(Role::tile)) {
+      add("#define TILE_REACH {}\n#define TILE_RUN {}\n{}", reach.value().height, kTileRun,
+          frame("tile"));
     }
   }
 
-  /// The GLSL name for an input of pass `k`, declared if it is a new texture.
-  std::string input(int k, Source source) {
-    if (source >= stage_.first) {
-      const int producer = source - stage_.first;
-      const Role reader = stage_.roles[k];
-      const bool near =
-          (reader == Role::head || reader == Role::tail) && stage_.roles[producer] != Role::tile;
-      return formatted("{}_{}(0)", near ? "Here" : "Anywhere", producer);
-    }
+  /// The GLSL name for a source that can be fetched anywhere, declared if it is a new texture.
+  std::string anywhere(Source source) {
+    if (source >= stage_.first) return formatted("Anywhere_{}(0)", source - stage_.first);
     for (const auto& [name, bound] : assembly_.samplers) {
       if (bound == source) return name;
     }
@@ -97,6 +103,34 @@ class ComputeShader {
     assembly_.samplers.emplace_back(name, source);
     add("uniform sampler2D {};\n", name);
     return name;
+  }
+
+  /// The same for the window onto a source that the passes with this role share.
+  std::string window(Role role, Source source, Size reach) {
+    const auto [entry, is_new] = windows_.try_emplace({role, source}, windows_.size());
+    const size_t number = entry->second;
+    if (is_new) {
+      const std::string image = anywhere(source);
+      const Size run = role == Role::tile ? Size{kTileRun, 1} : run_;
+      add("#define WINDOW(name) name##_{}\n#define SOURCE {}\n#define REACH {}\n"
+          "#define COLUMNS {}\n#define ROWS {}\n{}",
+          number, image, to_glsl(reach), run.width + 2 * reach.width, run.height + 2 * reach.height,
+          frame("window"));
+      loads_[role] += formatted("  load_{}(first);\n", number);
+    }
+    return formatted("Window_{}(0)", number);
+  }
+
+  /// The GLSL name for an input of pass `k`.
+  std::string input(int k, Source source) {
+    const Role role = stage_.roles[k];
+    if (role == Role::tile || role == Role::gather) {
+      const std::optional<Size> reach = reach_of(role);
+      return reach ? window(role, source, *reach) : anywhere(source);
+    }
+    const bool in_register =
+        source >= stage_.first && stage_.roles[source - stage_.first] != Role::tile;
+    return in_register ? formatted("Here_{}(0)", source - stage_.first) : anywhere(source);
   }
 
   /// Defines pass_K(pixel).
@@ -108,9 +142,9 @@ class ComputeShader {
       add("#define {} {}\n", name, replacement);
       undefine += formatted("#undef {}\n", name);
     };
-    for (size_t i = 0; i < kernel.inputs.size(); ++i) {
-      rename(kernel.inputs[i], input(k, pass.inputs.at(i)));
-    }
+    std::vector<std::string> inputs(pass.inputs.size());
+    std::ranges::transform(pass.inputs, inputs.begin(), [&](Source s) { return input(k, s); });
+    for (size_t i = 0; i < inputs.size(); ++i) rename(kernel.inputs.at(i), inputs[i]);
     for (const std::string& function : kernel.functions) {
       rename(function, formatted("{}_{}", function, k));
     }
@@ -129,11 +163,11 @@ class ComputeShader {
         kernel.body, k, std::to_underlying(pass.alpha), kernel.inputs.front(), undefine);
   }
 
-  /// Statements that compute, at `pixel`, the passes with this role up to pass `last`.
-  std::string evaluate(Role role, size_t last = SIZE_MAX) const {
+  /// Statements that compute the passes with this role, up to pass `last`.
+  std::string evaluate(Role role, std::string_view at = "pixel", size_t last = SIZE_MAX) const {
     std::string statements;
     for (size_t k = 0; k < passes_.size() && k <= last; ++k) {
-      if (stage_.roles[k] == role) statements += formatted("  value_{0} = pass_{0}(pixel);\n", k);
+      if (stage_.roles[k] == role) statements += formatted("  value_{0} = pass_{0}({1});\n", k, at);
     }
     return statements;
   }
@@ -150,15 +184,18 @@ class ComputeShader {
     reader("Here", formatted("  return value_{};\n", k));
     if (stage_.roles[k] == Role::tile) reader("Anywhere", "  return read_tile(pixel);\n");
     if (stage_.roles[k] == Role::head) {
-      reader("Anywhere", formatted("  ivec2 asked = pixel;\n  pixel = wrap(asked, target_size);\n"
-                                   "{}  return masked(value_{}, asked, target_size);\n",
-                                   evaluate(Role::head, k), k));
+      reader("Anywhere", formatted("  ivec2 inside = wrap(pixel, target_size);\n"
+                                   "{}  return masked(value_{}, pixel, target_size);\n",
+                                   evaluate(Role::head, "inside", k), k));
     }
   }
 
   std::span<const Pass> passes_;
   const Stage& stage_;
   Assembly assembly_;
+  Size run_ = {1, 1};
+  std::map<std::pair<Role, Source>, size_t> windows_;
+  std::map<Role, std::string> loads_;  ///< The calls that fill each role's windows.
 };
 
 }  // namespace

@@ -25,10 +25,11 @@ struct Stage {
 };
 
 /// The threads of a work group, and the rows that each computes in a stage with a tile.
-inline constexpr Size kWorkGroup = {32, 8};
+inline constexpr Size kWorkGroup = {16, 8};
 inline constexpr int kTiledRun = 6;
 
 /// How far a pass reads each way, if that is known and near enough for its loops to be unrolled.
+/// Such a pass uses `pixel` only to fetch.
 std::optional<Size> short_reach(const Pass& pass);
 
 /// Splits a plan into stages of at most `longest` passes, whose tiles fit in `shared_bytes`.

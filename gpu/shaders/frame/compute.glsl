@@ -1,6 +1,5 @@
 // Runs fused kernels as a compute shader; `result` is the last of them. Each invocation computes a
-// RUN of adjacent pixels. Once the loops are unrolled, the compiler reads a texel that several of
-// them need only once.
+// RUN of adjacent pixels, which share the texels that they read: see window.glsl.
 
 layout(binding = 0) writeonly uniform image2D target;
 
@@ -23,9 +22,9 @@ void fill_tile() {
     ivec2 at = ivec2((task >> 3) % runs * TILE_RUN, (task >> 3) / runs * 8 + (task & 7));
     if (at.y >= tile_rows) break;
     ivec2 pixel = tile_origin() + at;
-    int row = wrap(pixel, target_size).y;
+    load_tile_windows(ivec2(pixel.x, wrap(pixel, target_size).y));
     for (int i = 0; i < TILE_RUN; ++i) {
-      vec4 color = tiled_pass(ivec2(pixel.x + i, row));
+      vec4 color = tile_result(ivec2(i, 0));
       tile[at.y * tile_pitch + at.x + i] = masked(color, ivec2(0, pixel.y), target_size);
     }
   }
@@ -41,8 +40,9 @@ void main() {
   const int count = RUN.x * RUN.y;
   const ivec2 stride = RUN.x > 1 ? ivec2(1, 0) : ivec2(0, 1);
   ivec2 first = ivec2(gl_GlobalInvocationID.xy) * RUN;
+  load_windows(first);
   vec4 colors[count];
-  for (int i = 0; i < count; ++i) colors[i] = result(first + i * stride);
+  for (int i = 0; i < count; ++i) colors[i] = result(first + i * stride, i * stride);
   // A store outside the target does nothing.
   for (int i = 0; i < count; ++i) imageStore(target, first + i * stride, encoded(colors[i]));
 }
