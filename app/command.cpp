@@ -12,13 +12,15 @@ Command render_command();
 Command diff_command();
 Command inspect_command();
 Command list_command();
+Command bench_command();
+Command view_command();
 Command devices_command();
 Command completion_command();
 
 std::vector<Command> commands() {
   return {
-      check_command(), render_command(),  diff_command(),       inspect_command(),
-      list_command(),  devices_command(), completion_command(),
+      check_command(), render_command(), diff_command(),    inspect_command(),    bench_command(),
+      view_command(),  list_command(),   devices_command(), completion_command(),
   };
 }
 

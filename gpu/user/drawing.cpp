@@ -211,19 +211,30 @@ void dispatch(const BoundDraw& draw, const Textures& textures, const Texture* ba
   const auto count = [&](int axis) {
     return static_cast<GLuint>(std::clamp(std::ceil(groups[axis]), 0.0, 0x1p31));
   };
-  glDispatchCompute(count(0), count(1), count(2));
+  run_phase(options, Phase::draw, [&] { glDispatchCompute(count(0), count(1), count(2)); });
   glMemoryBarrier(GL_ALL_BARRIER_BITS);
   copy(image.texture(), target);
 }
 
 }  // namespace
 
+void run_phase(const DrawOptions& options, Phase phase, const std::function<void()>& work) {
+  if (!options.on_phase) return work();
+  glFinish();
+  options.on_phase(phase, [&] {
+    work();
+    glFinish();
+  });
+}
+
 void execute(const BoundDraw& draw, const DrawOptions& options) {
   const LinkedPass& linked = *draw.linked;
   Context& context = linked.context();
   const Texture* backdrop =
       draw.backdrop ? &draw.backdrop->texture(context, rows_of(draw)) : nullptr;
-  const Textures textures(draw);
+  std::optional<Textures> uploaded;
+  run_phase(options, Phase::upload, [&] { uploaded.emplace(draw); });
+  const Textures& textures = uploaded.value();
   const Target& target = draw.target->make_target(context, draw.format, rows_of(draw));
   if (!linked.source().compute.empty()) {
     dispatch(draw, textures, backdrop, target, options);
@@ -242,7 +253,7 @@ void execute(const BoundDraw& draw, const DrawOptions& options) {
     textures.bind();
     std::optional<Blending> blending;
     if (draw.pass->pass.blend) blending.emplace(*draw.pass->pass.blend);
-    draw_vertices(linked.vertex_count);
+    run_phase(options, Phase::draw, [&] { draw_vertices(linked.vertex_count); });
   }
   context.check_errors("drawing " + draw.pass->file);
 }

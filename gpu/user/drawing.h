@@ -7,6 +7,9 @@
 
 namespace pixref::gpu {
 
+/// Calls `work`, through DrawOptions::on_phase if that is set.
+void run_phase(const DrawOptions& options, Phase phase, const std::function<void()>& work);
+
 /// Draws a full-screen pass, or dispatches a compute stage, into `draw.target`.
 void execute(const BoundDraw& draw, const DrawOptions& options);
 

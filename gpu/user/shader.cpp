@@ -117,7 +117,7 @@ Image Shader::draw(const Inputs& inputs, const DrawOptions& options) {
       if (options.on_pass) options.on_pass(draw.pass->name, draw.target->read());
       draw = {};  // Frees each texture after the last draw that reads it.
     }
-    image = result->read();
+    run_phase(options, Phase::readback, [&] { image = result->read(); });
   });
   return image;
 }

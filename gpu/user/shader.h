@@ -27,6 +27,8 @@ struct ShaderOptions {
 
 enum class Precision { promoted, as_written };
 
+enum class Phase { upload, draw, readback };
+
 struct DrawOptions {
   /// Each "name=value", as `-u` takes it. A later one overrides an earlier. A sampler takes an
   /// image file, `@input`, `@previous`, `@depth`, or `@` and the name of an earlier pass.
@@ -52,6 +54,9 @@ struct DrawOptions {
   Rgba poison = {1, 0, 1, 0.5};
   /// Called with what each draw made, if set.
   std::function<void(const std::string& pass, const Image& image)> on_pass;
+  /// If set, it is given each piece of work to call, and so can time it. The device is idle before
+  /// and after.
+  std::function<void(Phase phase, const std::function<void()>& work)> on_phase;
 };
 
 /// What one uniform, sampler, attribute or varying of a pass is given.
