@@ -25,7 +25,7 @@ inline Vec look_up(const uint8_t* pixels, const ByteTable& color, const ByteTabl
 
 struct ByteTable {
   explicit ByteTable(const std::array<uint8_t, 256>& bytes)
-      : quarters{load_ints(&bytes[0]), load_ints(&bytes[64]), load_ints(&bytes[128]),
+      : quarters{load_ints(bytes.data()), load_ints(&bytes[64]), load_ints(&bytes[128]),
                  load_ints(&bytes[192])} {}
 
   Ints operator[](Ints index) const {
