@@ -11,6 +11,7 @@ Command check_command();
 Command render_command();
 Command diff_command();
 Command inspect_command();
+Command explain_command();
 Command list_command();
 Command bench_command();
 Command view_command();
@@ -19,8 +20,8 @@ Command completion_command();
 
 std::vector<Command> commands() {
   return {
-      check_command(), render_command(), diff_command(),    inspect_command(),    bench_command(),
-      view_command(),  list_command(),   devices_command(), completion_command(),
+      check_command(), render_command(),  diff_command(), inspect_command(), bench_command(),
+      view_command(),  explain_command(), list_command(), devices_command(), completion_command(),
   };
 }
 
