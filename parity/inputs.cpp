@@ -31,8 +31,11 @@ Rgba speckle(int x, int y, Size) {
   return {bit(3), bit(4), bit(5), 1};
 }
 
-/// A fifth of the pixels are fully transparent yet coloured, and a fifth are opaque.
-Rgba translucent(int x, int y, Size) {
+/// A fifth of the pixels are fully transparent yet coloured, and a fifth are opaque. Two blocks are
+/// black: one transparent, as round a sprite, and one opaque.
+Rgba translucent(int x, int y, Size size) {
+  const int column = x * 5 / size.width;
+  if (y * 5 / size.height == 1 && column % 2 == 1) return {0, 0, 0, column == 1 ? 0.0F : 1.0F};
   const float alpha = std::clamp((random_at(x, y, 9) - 0.2F) / 0.6F, 0.0F, 1.0F);
   return {random_at(x, y, 6), random_at(x, y, 7), random_at(x, y, 8), alpha};
 }

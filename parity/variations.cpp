@@ -17,7 +17,7 @@ std::string uneven_list(const Parameter& parameter, int count) {
   std::vector<std::string> numbers;
   for (int i = 0; i < count; ++i) {
     const double number = parameter.whole ? parameter.min + i : 0.1 + 0.5 * std::sin(1.7 * i + 1);
-    numbers.push_back(formatted("{:.3g}", number));
+    numbers.push_back(formatted("{:.3g}", number < parameter.min ? -number : number));
   }
   return join(numbers, ",");
 }

@@ -15,6 +15,7 @@ using Kind = Cause::Kind;
 
 /// The search draws each picture hundreds of times, so it leaves larger ones for the proof.
 constexpr size_t kMostPixelsSearched = 70000;
+constexpr int kCropSide = 256;
 constexpr Size kKernelSize = {97, 81};
 
 /// Generated pictures, and what the shader makes of them. Between them they tell apart faults that
@@ -139,9 +140,55 @@ std::optional<Cause> search_with_probes(const Evidence& evidence, std::optional<
   return inquiry.cause();
 }
 
+/// The middle of a picture, evenly, so that it flips as the whole does.
+Image middle_of(const Image& image) {
+  if (image.empty()) return {};
+  const int left = std::max(0, image.width() - kCropSide) / 2;
+  const int top = std::max(0, image.height() - kCropSide) / 2;
+  Image middle({image.width() - 2 * left, image.height() - 2 * top}, image.format());
+  for (int y = 0; y < middle.height(); ++y) {
+    const size_t skipped = static_cast<size_t>(left) * bytes_per_pixel(image.format());
+    std::ranges::copy(image.row(top + y).subspan(skipped, middle.row_bytes()),
+                      middle.row(y).begin());
+  }
+  return middle;
+}
+
+/// The middle of a large exhibit, if the fault shows there and the reference does the same to it
+/// as to the whole. A pattern or a length in uv units prevents that.
+std::optional<Exhibit> crop_of(const Exhibit& whole, const Evidence& evidence) {
+  const Size size = whole.actual.size();
+  if (size.pixels() <= kMostPixelsSearched || !evidence.reference ||
+      whole.inputs.color.size() != size)
+    return std::nullopt;
+  Exhibit crop = {.inputs = {middle_of(whole.inputs.color), middle_of(whole.inputs.depth)},
+                  .actual = middle_of(whole.actual),
+                  .stored = whole.stored,
+                  .clamped = whole.clamped,
+                  .cropped = true};
+  crop.expected = evidence.reference->picture(crop.inputs);
+  crop.bounds = evidence.reference->envelope(crop.inputs);
+
+  const Image expected = middle_of(whole.expected);
+  const Image excess = middle_of(excess_map(evidence.actual, evidence.envelope));
+  int wrong = 0;
+  for (int y = 0; y < expected.height(); ++y) {
+    for (int x = 0; x < expected.width(); ++x) {
+      if (!crop.counts(x, y)) continue;
+      if (std::abs(texel(expected, x, y)[1] - texel(crop.expected, x, y)[1]) > 1e-5F)
+        return std::nullopt;
+      wrong += excess.row<float>(y)[x] > 0 ? 1 : 0;
+    }
+  }
+  constexpr int kEnough = 500;
+  return wrong >= kEnough ? std::optional(std::move(crop)) : std::nullopt;
+}
+
 std::optional<Cause> search_alone(const Evidence& evidence) {
   std::vector<Exhibit> exhibits;
-  exhibits.push_back(exhibit_of(evidence));
+  Exhibit whole = exhibit_of(evidence);
+  if (auto crop = crop_of(whole, evidence)) exhibits.push_back(std::move(*crop));
+  exhibits.push_back(std::move(whole));
   Inquiry inquiry(std::move(exhibits), 1, evidence.reference);
   search(inquiry, evidence);
   return inquiry.cause();

@@ -12,11 +12,6 @@ namespace {
 constexpr float kStep = 1.0F / 255;
 constexpr int64_t kNoLimit = std::numeric_limits<int64_t>::max();
 
-bool is_interior(Size size, int x, int y) {
-  return std::min(x, size.width - 1 - x) >= size.width / 5 &&
-         std::min(y, size.height - 1 - y) >= size.height / 5;
-}
-
 /// How far storing a value near `value` may have moved it, with some room for a driver's rounding.
 float store_error(Format format, float value) {
   switch (format) {
@@ -67,7 +62,7 @@ int64_t outside_prediction(const Exhibit& exhibit, const Hypothesis& hypothesis,
   int64_t outside = 0;
   for (int y = 0; y < exhibit.actual.height(); ++y) {
     for (int x = 0; x < exhibit.actual.width(); ++x) {
-      if (hypothesis.approximate && !is_interior(exhibit.actual.size(), x, y)) continue;
+      if (!exhibit.counts(x, y, hypothesis.approximate)) continue;
       const auto predict = [&](const Image& source) {
         return after ? after(source, exhibit, x, y) : texel(source, x, y);
       };
@@ -121,6 +116,7 @@ std::vector<Inquiry::Point> Inquiry::sample_of(const Exhibit& exhibit) {
   std::vector<Point> right;
   for (int y = 0; y < exhibit.actual.height(); ++y) {
     for (int x = 0; x < exhibit.actual.width(); ++x) {
+      if (!exhibit.counts(x, y)) continue;
       const bool outside =
           is_outside(exhibit, x, y, texel(exhibit.bounds.lo, x, y), texel(exhibit.bounds.hi, x, y));
       (outside ? wrong : right).push_back({x, y});
@@ -166,7 +162,7 @@ std::vector<float> Inquiry::errors(const Hypothesis& hypothesis) const {
     const Image& source = redrawn ? picture : exhibit.expected;
     if (!hypothesis.after && source.size() != exhibit.actual.size()) return {};
     for (const auto [x, y] : samples_[i]) {
-      if (hypothesis.approximate && !is_interior(exhibit.actual.size(), x, y)) continue;
+      if (!exhibit.counts(x, y, hypothesis.approximate)) continue;
       const Rgba predicted =
           hypothesis.after ? hypothesis.after(source, exhibit, x, y) : texel(source, x, y);
       const Rgba got = texel(exhibit.actual, x, y);
@@ -186,8 +182,9 @@ double Inquiry::residual(const Hypothesis& hypothesis) const {
 
 int64_t Inquiry::count_outside(const Hypothesis& hypothesis, int64_t limit) const {
   int64_t outside = 0;
-  for (const Exhibit& exhibit : exhibits_) {
-    if (outside > limit) break;
+  for (size_t i = 0; i < exhibits_.size(); ++i) {
+    if (outside > (i < samples_.size() ? limit : 0)) break;
+    const Exhibit& exhibit = exhibits_[i];
     if (!hypothesis.before && !hypothesis.reference) {
       outside += outside_prediction(exhibit, hypothesis, exhibit.expected, exhibit.bounds);
       continue;
@@ -211,7 +208,8 @@ bool Inquiry::proves(const Hypothesis& hypothesis) {
   const int64_t still_wrong = count_outside(hypothesis, wrong / 20);
   // Many faults could account for a few pixels of a single picture.
   constexpr int64_t kTelling = 50;
-  const bool telling = wrong >= (exhibits_.size() > 1 ? 1 : kTelling);
+  const bool single = exhibits_.size() == 1 || exhibits_.front().cropped;
+  const bool telling = wrong >= (single ? kTelling : 1);
   if (still_wrong == 0 && telling && hypothesis.provable) {
     cause_ = {hypothesis.kind, hypothesis.text, true};
     return true;

@@ -19,6 +19,15 @@ struct Exhibit {
   bool clamped = false;
   Image expected;
   Envelope bounds;  ///< Of the expected values before they are stored.
+  /// It is cut from a larger picture, so its borders say nothing.
+  bool cropped = false;
+
+  /// Whether a pixel counts. With `interior`, or if cropped, a fifth of each side does not.
+  bool counts(int x, int y, bool interior = false) const {
+    const auto [width, height] = actual.size();
+    return !(interior || cropped) ||
+           (std::min(x, width - 1 - x) >= width / 5 && std::min(y, height - 1 - y) >= height / 5);
+  }
 };
 
 /// A pixel of an rgba32f image, with the edge clamped.
@@ -79,7 +88,8 @@ class Inquiry {
 
   static std::vector<Point> sample_of(const Exhibit& exhibit);
   const Baseline& baseline(const Hypothesis& hypothesis) const;
-  /// Stops counting once past `limit`.
+  /// Stops once past `limit`. The exhibits that are not fitted are slow, and are skipped
+  /// if a pixel is outside already.
   int64_t count_outside(const Hypothesis& hypothesis, int64_t limit) const;
 
   std::vector<Exhibit> exhibits_;

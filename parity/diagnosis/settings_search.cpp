@@ -202,7 +202,24 @@ bool SettingsSearch::try_lists() {
       slots(), [&](Slot slot) { return slot.parameter->max_count > 1 && try_list(slot); });
 }
 
+/// A wrong word and a wrong whole number may each be no better alone than neither.
+bool SettingsSearch::try_word_and_count() {
+  for (const Slot slot : slots()) {
+    for (const std::string& word : slot.parameter->words) {
+      if (base_.links()[slot.link].settings.is(slot.parameter->name, word)) continue;
+      const Chain chain = with(base_, slot, word).value();
+      const auto fits = [&](Slot other) {
+        return other.parameter->whole && other.parameter->max_count == 1 &&
+               try_number(chain, other);
+      };
+      if (std::ranges::any_of(slots(), fits)) return true;
+    }
+  }
+  return false;
+}
+
 bool SettingsSearch::try_several() {
+  if (try_word_and_count()) return true;
   constexpr int kRounds = 4;
   double before = 1;
   for (int round = 0; round < kRounds && least_ < 0.7 * before; ++round) {

@@ -14,7 +14,7 @@ class SettingsSearch {
   bool try_words();
   bool try_numbers();
   bool try_lists();
-  /// Starts again from the best that they found, a few times over.
+  /// Changes several, starting again from the best so far a few times over.
   bool try_several();
 
   /// The settings that were proven, or else those that came nearest.
@@ -37,6 +37,7 @@ class SettingsSearch {
   bool proves_near(const Chain& chain, Slot slot, const Numbers& numbers);
   bool try_number(const Chain& chain, Slot slot);
   bool try_list(Slot slot);
+  bool try_word_and_count();
 
   Inquiry& inquiry_;
   Chain original_;

@@ -97,6 +97,18 @@ TEST(Capture, NamesTheSettingThatItWasMadeWith) {
   EXPECT_EQ(result.cause->text, "it matches sigma=2.4");
 }
 
+TEST(Capture, OfALargePictureIsDiagnosedWhereverItsFaultShows) {
+  const Inputs inputs =
+      adapted(load_input("@noise", {.size = Size{401, 300}}), "@noise", Format::rgba8);
+  const auto cause = [&](const char* effect, const char* setting) {
+    const Expectation made(Against(effect, {setting}), inputs, Format::rgba8, Format::rgba32f);
+    return check_picture(made.picture(), inputs, Against(effect)).cause.value().text;
+  };
+  EXPECT_EQ(cause("box-blur", "radius=3"), "it matches radius=3");
+  EXPECT_EQ(cause("box-blur", "edge=repeat"), "the borders match edge=repeat");
+  EXPECT_EQ(cause("pixelate", "cell=5"), "it matches cell=5");
+}
+
 TEST(Capture, OfABlackResultIsInconclusive) {
   const Against black("sobel", {"threshold=100"});
   EXPECT_EQ(judge_capture(black, black).verdict, Verdict::inconclusive);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Right and wrong shaders for every image effect, made by editing a right one.
+// Right and wrong shaders for the image effects, made by editing a right one.
 //
 // A file in shaders/ has a line that names the effect and its options, a function `effect` that
 // goes into frame.glsl, a line of dashes, and then a line for each mutant:
