@@ -6,4 +6,4 @@ pixref_simd_sources(pixref_parity)
 pixref_embed(pixref_parity pixref::parity::benchmark::page_files benchmark/page *.html)
 pixref_embed(pixref_parity pixref::parity::lessons::lesson_files lessons text/*.lesson page/*)
 pixref_embed(pixref_parity pixref::parity::lessons::source_files ${PROJECT_SOURCE_DIR}
-  cpu/effects/*.h rasterizer/vertex_stage.cpp gpu/shaders/* gpu/geometry/shaders/*)
+  cpu/effects/*.h rasterizer/vertex_stage.h gpu/shaders/* gpu/geometry/shaders/*)

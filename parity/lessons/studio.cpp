@@ -287,7 +287,7 @@ Image draw_edited(gpu::Device& device, const Plan& plan, const Inputs& inputs,
   for (const auto& [from, to] : edits) {
     bool found = false;
     for (gpu::Assembly& shader : shaders) {
-      const size_t at = shader.text.find(from);
+      const size_t at = shader.text.rfind(from);
       if (at != std::string::npos) shader.text.replace(at, from.size(), to);
       found |= at != std::string::npos;
     }

@@ -1,6 +1,7 @@
 // Figures made of whole renders.
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/error.h"
 #include "core/text.h"
@@ -66,30 +67,43 @@ Image draw_mistake(Page& page, const Block& block, const Render& start) {
   return draw_edited(devices.front(), plan, *start.inputs, edits_of(block));
 }
 
-/// The pixels at fault, and a sentence about them.
-std::pair<Image, std::string> find_fault(const Render& right, const Image& wrong,
-                                         const Profile& profile) {
-  const auto share = [&](int64_t count) {
-    return formatted("{} of {} pixels", count, wrong.size().pixels());
-  };
-  int64_t changed = 0;
-  Image changes = marked(right.image, [&](int x, int y) {
-    const bool differs = right.image.at(x, y) != wrong.at(x, y);
-    changed += differs ? 1 : 0;
-    return differs;
-  });
-  if (changed == 0) return {changes, "This picture does not expose it: no pixel changes."};
-  if (right.mesh != nullptr) return {changes, share(changed) + " change."};
-
-  const Envelope bounds = cpu::envelope(right.plan, *right.inputs, {.profile = profile});
-  const Judgement judgement = judge(wrong, bounds);
-  if (judgement.matches()) {
-    return {changes, share(changed) + " change, but none by more than a correct GPU may."};
+/// Each pixel's largest difference: black for none, through red and orange to white for the most.
+Image heat_map(const Image& right, const Image& wrong) {
+  using Bytes = std::array<uint8_t, 4>;
+  constexpr std::array<Bytes, 7> kHeat = {{{16, 16, 20, 255},
+                                           {66, 26, 84, 255},
+                                           {128, 34, 100, 255},
+                                           {196, 62, 72, 255},
+                                           {240, 122, 36, 255},
+                                           {252, 190, 60, 255},
+                                           {255, 246, 190, 255}}};
+  std::vector<int> gaps(right.size().pixels());
+  for (size_t i = 0; i < right.bytes().size(); ++i) {
+    gaps[i / 4] = std::max(gaps[i / 4], std::abs(std::to_integer<int>(right.bytes()[i]) -
+                                                 std::to_integer<int>(wrong.bytes()[i])));
   }
-  const Image excess = excess_map(wrong, bounds);
-  return {marked(right.image, [&](int x, int y) { return excess.row<float>(y)[x] > 0; }),
-          formatted("{} are outside what a correct GPU may give, by up to {:.0f} of 255.",
-                    share(judgement.outside), judgement.worst->excess)};
+  const int largest = std::max(std::ranges::max(gaps), 1);
+  Image map(right.size(), Format::rgba8);
+  for (int y = 0; y < map.height(); ++y) {
+    for (int x = 0; x < map.width(); ++x) {
+      const double share = std::sqrt(1.0 * gaps[y * map.width() + x] / largest);
+      map.row<Bytes>(y)[x] = kHeat.at(static_cast<size_t>(std::ceil(share * (kHeat.size() - 1))));
+    }
+  }
+  return map;
+}
+
+/// What a check would say of the wrong picture.
+std::string verdict_on(const Render& right, const Image& wrong, const Profile& profile) {
+  if (right.image == wrong) return "This picture does not expose it: no pixel changes.";
+  if (right.mesh != nullptr) return "Brighter is more.";
+  const Judgement judgement =
+      judge(wrong, cpu::envelope(right.plan, *right.inputs, {.profile = profile}));
+  if (judgement.matches()) return "Pixels change, but none by more than a correct GPU may.";
+  return formatted(
+      "Brighter is more. {:.3g}% of all pixels are off, by up to {:.0f} of 255.",
+      100.0 * static_cast<double>(judgement.outside) / static_cast<double>(judgement.pixels),
+      judgement.worst->excess);
 }
 
 }  // namespace
@@ -207,7 +221,9 @@ std::string mistake(Page& page, const Block& block) {
   if (wrong.image.empty()) return tag("section.mistake", html + needs_opengl());
 
   const bool is_choice = block.field("depends") == "driver";
-  const auto [map, sentence] = find_fault(right, wrong.image, page.studio.stock().material.profile);
+  const std::string verdict =
+      is_choice ? "Brighter is more."
+                : verdict_on(right, wrong.image, page.studio.stock().material.profile);
   const Window window = window_of(page, block, right);
   const std::string made =
       edits.empty() ? "`" + block.field("wrong") + "`" : "the real shader with that edit";
@@ -215,7 +231,8 @@ std::string mistake(Page& page, const Block& block) {
       row({page.panel(window.cut(right.image), is_choice ? "**One choice**" : "**Right**", "",
                       magnification(window, right.image.size())),
            page.panel(window.cut(wrong.image), is_choice ? "**The other**" : "**Wrong**", "", made),
-           page.panel(window.cut(map), "**Where it shows**", "", sentence)});
+           page.panel(window.cut(heat_map(right.image, wrong.image)), "**The difference**", "",
+                      verdict)});
   return tag("section.mistake", html);
 }
 

@@ -10,11 +10,13 @@
 namespace pixref::parity::lessons::figures {
 namespace {
 
-/// A source file without its includes and namespaces.
+/// A source file without its includes, namespaces and class declarations.
 std::string quoted(const std::string& path, const std::string& language) {
   const auto text = source_files().find(path);
   if (!text) throw Error(formatted("a lesson quotes {}, which is not embedded", path));
   std::vector<std::string> lines = split(*text, '\n');
+  const auto declared = std::ranges::find(lines, "};");
+  if (declared != lines.end()) lines.erase(lines.begin(), declared + 1);
   std::erase_if(lines, [](const std::string& line) {
     return line.starts_with("#pragma") || line.starts_with("#include") ||
            line.starts_with("namespace") || line.starts_with("}  // namespace");
@@ -55,7 +57,8 @@ std::string code(Page& page, const Block& block) {
   for (const View& view : views_of(block)) {
     const Render render = page.studio.render(view.recipe);
     if (render.mesh != nullptr) {
-      return side_by_side("rasterizer/vertex_stage.cpp", "gpu/geometry/shaders/vertex_snap.vert");
+      return tag("div.code", side_by_side("rasterizer/vertex_stage.h",
+                                          "gpu/geometry/shaders/vertex_snap.vert"));
     }
     for (const Pass& pass : render.plan.passes) {
       if (!seen.insert(pass.kernel).second) continue;
