@@ -21,6 +21,18 @@ Size divided(Size size, int factor) {
   return {(size.width + factor - 1) / factor, (size.height + factor - 1) / factor};
 }
 
+/// The middle texel of each block.
+Image middles(const Image& image, int side) {
+  Image small(divided(image.size(), side), image.format());
+  const auto middle = [&](int i, int end) { return std::min(i * side + side / 2, end - 1); };
+  for (int y = 0; y < small.height(); ++y) {
+    for (int x = 0; x < small.width(); ++x) {
+      small.set(x, y, image.at(middle(x, image.width()), middle(y, image.height())));
+    }
+  }
+  return small;
+}
+
 /// Means of whole blocks. Depth takes a block's middle texel, since a mean of two surfaces' depths
 /// is that of neither.
 Inputs reduced(const Inputs& full, size_t max_pixels) {
@@ -31,23 +43,9 @@ Inputs reduced(const Inputs& full, size_t max_pixels) {
   while (too_large(divided(full.color.size(), factor))) ++factor;
   if (factor == 1) return full;
 
-  const Size size = divided(full.color.size(), factor);
-  const Plan plan = {{{.kernel = "downsample",
-                       .inputs = {kColorInput},
-                       .uniforms = {{"factor", factor}},
-                       .size = size,
-                       .format = full.color.format()}}};
-  Inputs small = {cpu::render(plan, full)};
-  if (full.depth.empty()) return small;
-  small.depth = Image(size, Format::r32f);
-  const auto middle = [&](int i, int side) { return std::min(i * factor + factor / 2, side - 1); };
-  for (int y = 0; y < size.height; ++y) {
-    for (int x = 0; x < size.width; ++x) {
-      small.depth.set(x, y,
-                      full.depth.at(middle(x, full.depth.width()), middle(y, full.depth.height())));
-    }
-  }
-  return small;
+  const Chain means("pixelate", {"anchor=mean", formatted("cell={}", factor)});
+  return {middles(cpu::render(means.plan(full, full.color.format()), full), factor),
+          full.depth.empty() ? Image() : middles(full.depth, factor)};
 }
 
 /// The pixel near the middle where most is going on: the one that differs most from those to its
