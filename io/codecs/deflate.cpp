@@ -16,6 +16,7 @@
 #include <array>
 #include <bit>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "io/codecs/byte_reader.h"
@@ -242,11 +243,17 @@ void stream_strips(int count, const std::function<Strip(int)>& make,
     if (next == count) flow.stop();
     return next++;
   };
-  tbb::parallel_pipeline(
-      tbb::this_task_arena::max_concurrency() + 2,
-      tbb::make_filter<void, int>(tbb::filter_mode::serial_in_order, number) &
-          tbb::make_filter<int, Strip>(tbb::filter_mode::parallel, make) &
-          tbb::make_filter<Strip, void>(tbb::filter_mode::serial_in_order, consume));
+  // The pipeline carries only numbers, since after an exception it leaks what is in flight.
+  std::vector<Strip> strips(count);
+  const auto fill = [&](int index) {
+    strips[index] = make(index);
+    return index;
+  };
+  const auto drain = [&](int index) { consume(std::exchange(strips[index], {})); };
+  tbb::parallel_pipeline(tbb::this_task_arena::max_concurrency() + 2,
+                         tbb::make_filter<void, int>(tbb::filter_mode::serial_in_order, number) &
+                             tbb::make_filter<int, int>(tbb::filter_mode::parallel, fill) &
+                             tbb::make_filter<int, void>(tbb::filter_mode::serial_in_order, drain));
 }
 
 }  // namespace pixref::io
