@@ -9,7 +9,10 @@ namespace pixref::app {
 
 Command check_command();
 Command render_command();
+Command compare_command();
 Command diff_command();
+Command test_command();
+Command init_command();
 Command inspect_command();
 Command explain_command();
 Command list_command();
@@ -20,8 +23,9 @@ Command completion_command();
 
 std::vector<Command> commands() {
   return {
-      check_command(), render_command(),  diff_command(), inspect_command(), bench_command(),
-      view_command(),  explain_command(), list_command(), devices_command(), completion_command(),
+      check_command(), render_command(),  compare_command(),    diff_command(), test_command(),
+      init_command(),  inspect_command(), bench_command(),      view_command(), explain_command(),
+      list_command(),  devices_command(), completion_command(),
   };
 }
 

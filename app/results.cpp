@@ -4,6 +4,7 @@
 
 #include "app/console.h"
 #include "app/options.h"
+#include "core/error.h"
 #include "core/text.h"
 
 namespace pixref::app {
@@ -35,9 +36,17 @@ std::string summary_of(const std::vector<parity::Result>& results) {
 
 }  // namespace
 
-std::vector<Option> Results::options() { return {kJson}; }
+std::vector<Option> Results::options() { return {kReport, kJunit, kJson}; }
 
-Results::Results(const Arguments& arguments) : arguments_(arguments) {}
+Results::Results(const Arguments& arguments) : arguments_(arguments) {
+  // A wrong path is found before the work is done.
+  if (const auto folder = arguments.text(kReport)) report_.emplace(*folder);
+  if (const auto file = arguments.text(kJunit)) {
+    std::error_code ignored;
+    std::filesystem::create_directories(std::filesystem::path(*file).parent_path(), ignored);
+    junit_.emplace(*file);
+  }
+}
 
 bool Results::wants_pictures() const { return arguments_.has(kReport); }
 
@@ -48,10 +57,32 @@ void Results::add(parity::Result result) {
                styled(result.name, Style::bold));
     for (const std::string& line : describe(result)) print_line("          {}", line);
   }
+  if (report_) report_->add_pictures(results_.size(), result);
+  result.pictures.reset();
   results_.push_back(std::move(result));
 }
 
-int Results::finish() const {
+void Results::add_or_throw(parity::Result result, bool one_of_many) {
+  const Verdict verdict = result.verdict;
+  const std::string message = result.message;
+  const bool fatal = verdict == Verdict::error || (verdict == Verdict::unsupported && !one_of_many);
+  const bool recorded = arguments_.has(kJson) || junit_ || report_;
+  if (!fatal || recorded) add(std::move(result));
+  if (!fatal) return;
+  if (recorded) finish();
+  if (verdict == Verdict::error) throw InputError("{}", message);
+  throw CannotJudge("{}", message);
+}
+
+int Results::finish() {
+  if (junit_) {
+    junit_->write(to_junit(results_));
+    junit_->commit();
+  }
+  if (report_) {
+    const std::filesystem::path page = report_->finish(results_);
+    if (!arguments_.has(kJson)) print_line("report: {}", page.string());
+  }
   print_line("{}", arguments_.has(kJson) ? to_json(results_) : summary_of(results_));
   return exit_status(results_);
 }

@@ -31,7 +31,8 @@ class Check {
   int capture(const std::string& file, const parity::Against& against) {
     refuse(arguments_, shader_options() + std::vector{kShaders, kEach, kMesh, kDevice},
            "does not go with --image");
-    add(parity::guarded(file, [&] { return check_capture(file, against, options_); }));
+    results_.add_or_throw(
+        parity::guarded(file, [&] { return check_capture(file, against, options_); }));
     return results_.finish();
   }
 
@@ -57,7 +58,7 @@ class Check {
     if (arguments_.has(kEach)) {
       for (const std::string& file : files) results_.add(check({file}));
     } else {
-      add(check(files));
+      results_.add_or_throw(check(files));
     }
     return results_.finish();
   }
@@ -81,28 +82,12 @@ class Check {
                           options);
       });
       if (lacks_depth) result.notes.emplace_back("checked on @scene, since no --depth was given");
-      add(std::move(result), chains.size() > 1);
+      results_.add_or_throw(std::move(result), chains.size() > 1);
     }
     return results_.finish();
   }
 
  private:
-  /// What could not be judged at all is an error of the command, on standard error. Programs that
-  /// asked for a document get it too.
-  void add(parity::Result result, bool one_of_many = false) {
-    const Verdict verdict = result.verdict;
-    const std::string message = result.message;
-    const bool fatal =
-        verdict == Verdict::error || (verdict == Verdict::unsupported && !one_of_many);
-    const bool recorded =
-        arguments_.has(kJson) || arguments_.has(kJunit) || arguments_.has(kReport);
-    if (!fatal || recorded) results_.add(std::move(result));
-    if (!fatal) return;
-    if (recorded) results_.finish();
-    if (verdict == Verdict::error) throw InputError("{}", message);
-    throw CannotJudge("{}", message);
-  }
-
   const Arguments& arguments_;
   Results results_;
   parity::CheckOptions options_;

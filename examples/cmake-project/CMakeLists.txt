@@ -13,3 +13,5 @@ find_package(GTest REQUIRED)
 add_executable(effects_test effects_test.cpp)
 target_link_libraries(effects_test PRIVATE pixref::pixref GTest::gmock_main)
 add_test(NAME effects COMMAND effects_test WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+
+pixref_add_suite(shaders pixref.toml SHARDS 2)
