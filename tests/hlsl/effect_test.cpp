@@ -53,6 +53,19 @@ TEST(Direct3D, ClipSpaceHasYUp) {
   expect_near(triangle.draw().at(3, 0), {0.375, 0, 0.25, 0.5}, 1e-3);
 }
 
+TEST(Direct3D, MatricesSuitTheSideTheyMultiplyFrom) {
+  for (const std::string product :
+       {"mul(mul(mul(p, World), View), Projection)", "mul(p, mul(World, mul(View, Projection)))",
+        "mul(Projection, mul(View, mul(World, p)))"}) {
+    SCOPED_TRACE(product);
+    const Project project{"a.hlsl",
+                          "float4x4 World, View, Projection;\nfloat4 VS(float4 p : POSITION) : "
+                          "SV_Position { return " +
+                              product + "; }"};
+    expect_near(project.clip_position(), {122, 2, 2, 1});
+  }
+}
+
 TEST(Direct3D, StagesLinkBySemantic) {
   Project project{"a.fx", R"(static const int N = 2;
       struct Out { float4 tint : COLOR0; float taps[N] : TEXCOORD1; float4 p : POSITION; int id : ID; };
@@ -114,6 +127,14 @@ TEST(Effect, ALaterPassReadsTheSceneAndThePassBefore) {
   expect_near(project.draw().at(2, 0), {0.25, 0.75, 3, 1}, 1e-3);
 }
 
+TEST(Effect, ATextureIsBoundOnceForAllItsSamplers) {
+  const Project project{"a.hlsl", R"(Texture2D Picture; SamplerState a, b;
+      float4 main(float2 uv : TEXCOORD) : SV_Target {
+        return float4(Picture.Sample(a, uv).r, Picture.Sample(b, uv).r, Picture.Load(0).r, 0);
+      })"};
+  expect_near(project.draw({"Picture=@depth"}).at(1, 0), {2, 2, 1, 0}, 1e-2);
+}
+
 TEST(Effect, PassesBlend) {
   const std::string code = "float4 PS() : COLOR { return float4(1, 1, 1, 0.25); }";
   const std::string states =
@@ -130,6 +151,8 @@ TEST(PlainHlsl, EntryPointsAreFoundOrAskedFor) {
   project.expect<InputError>("B, C");
   project.options.entry = "C";
   EXPECT_EQ(project.draw().at(0, 0)[0], 3);
+  sprite_effect("float PS() : DEPTH { return 0; }")
+      .expect<CannotJudge>("a.fx:1: this function has no");
   Project{"a.hlsl", "[numthreads(8, 8, 1)] void main(uint3 id : SV_DispatchThreadID) {}"}
       .expect<CannotJudge>("compute");
 }

@@ -62,6 +62,18 @@ struct Project {
     return shader().draw(coordinates(), {.uniforms = std::move(uniforms)});
   }
 
+  /// Where the vertex (1, 1, 1) goes. The model matrix adds 10 to x, the view doubles, and the
+  /// projection adds 100.
+  Rgba clip_position() const {
+    const std::array<float, 3> positions[] = {{1, 1, 1}};
+    const auto matrix = [](float s, float x) {
+      return std::array<float, 16>{s, 0, 0, 0, 0, s, 0, 0, 0, 0, s, 0, x, 0, 0, 1};
+    };
+    return shader()
+        .transform({positions, {}, {}, matrix(1, 10), matrix(2, 0), matrix(1, 100), kSize})
+        .at(0);
+  }
+
   /// Expects drawing to throw a `Thrown` whose message holds `part`.
   template <class Thrown>
   void expect(std::string_view part) const {

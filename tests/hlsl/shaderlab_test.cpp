@@ -48,10 +48,18 @@ TEST(ShaderLab, PropertiesGiveDefaults) {
       pass("return float4(_Gain, _Tint.g, _Count, tex2D(_Mask, i.uv).a);",
            "float _Gain; half3 _Tint; int _Count; sampler2D _Mask;"),
       R"([Header(It's here)] _Gain ("Gain, in %", Range(-2, 2.5)) = -.5 [HDR] _Tint ("", Color) = (1, 0.25, 1)
-         _Count ("n", Float) = 3.9 _Mask ("m", 2D) = "white" {} _Unused ("u", Int) = 1)");
+         _MainTex ("", 2D) = "" {} _Count ("n", Float) = 3.9 _Mask ("m", 2D) = "white" {} _Unused ("u", Int) = 1)");
   expect_near(project.draw().at(0, 0), {-0.5, 0.25, 3, 1});
   expect_near(project.draw({"_Gain=2", "_Unused=0", "_Mask=@input"}).at(0, 0), {2, 0.25, 3, 0.5});
   EXPECT_EQ(project.read().passes[0].values.at("_Gain").range, (std::array{-2.0, 2.5}));
+}
+
+TEST(ShaderLab, ALoneTextureGetsThePicture) {
+  const Project project =
+      shader(pass("return UNITY_SAMPLE_1CHANNEL(_Source, MultiplyUV(UNITY_MATRIX_TEXTURE1, i.uv));",
+                  "sampler2D _Source;"),
+             R"(_Source ("", 2D) = "white" {})");
+  EXPECT_EQ(project.draw().at(0, 0)[0], 0.5);
 }
 
 TEST(ShaderLab, PassesRunInOrderAndBlend) {
@@ -141,13 +149,22 @@ TEST(ShaderLab, ASurfaceShadersVertexFunctionMovesTheMesh) {
       void vert(inout appdata_full v, out Input o) { UNITY_INITIALIZE_OUTPUT(Input, o); v.vertex.y += _Lift; }
       void surf(Input i, inout SurfaceOutputStandard o) { o.Albedo = 1; }
       ENDCG } })"};
-  const std::array<float, 3> positions[] = {{1, 1, 1}};
-  const auto scaled = [](float s, float x) {
-    return std::array<float, 16>{s, 0, 0, 0, 0, s, 0, 0, 0, 0, s, 0, x, 0, 0, 1};
-  };
-  const auto clip = project.shader().transform(
-      {positions, {}, {}, scaled(1, 10), scaled(2, 0), scaled(1, 100), kSize});
-  expect_near(clip.at(0), {122, 6, 2, 1});
+  expect_near(project.clip_position(), {122, 6, 2, 1});
+}
+
+TEST(ShaderLab, LightsDoNotStopACheckOfPositions) {
+  const Project project{"a.shader", R"(Shader "A" { SubShader { Pass { CGPROGRAM
+      #pragma vertex vert
+      #pragma fragment frag
+      #include "UnityCG.cginc"
+      float4 vert(appdata_base v, out float3 lit : COLOR) : SV_POSITION {
+        lit = ShadeVertexLights(v.vertex, v.normal);
+        return mul(UNITY_MATRIX_P, mul(UNITY_MATRIX_MV, v.vertex));
+      }
+      float4 frag(float4 lit : COLOR) : SV_Target { return lit; }
+      ENDCG } } })"};
+  expect_near(project.clip_position(), {122, 2, 2, 1});
+  project.expect<InputError>("unity_VertexLight");
 }
 
 TEST(ShaderLab, FindsFilesElsewhereInTheProject) {

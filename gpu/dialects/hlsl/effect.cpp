@@ -234,13 +234,19 @@ std::string simplified(std::string name) {
   return lowercase(name);
 }
 
-/// Whether the code has mul(NAME, ...), as that for column vectors does.
+/// Whether the code has mul(NAME, vector). In mul(World, View) the order does not tell.
 bool multiplies_from_left(const Program& program, const std::string& name) {
+  const auto is_matrix = [&](const Token& token) {
+    const Declaration* global = program.find(token.text, Kind::variable);
+    return global != nullptr && global->type == "float4x4";
+  };
   return std::ranges::any_of(program.declarations, [&](const Declaration& one) {
     for (size_t i = 0; i + 3 < one.tokens.size(); ++i) {
-      if (one.tokens[i] != "mul" || one.tokens[i + 2] != name) continue;
-      const Declaration* right = program.find(token_at(one.tokens, i + 4).text, Kind::variable);
-      if (right == nullptr || right->type != "float4x4") return true;
+      if (one.tokens[i] != "mul" || one.tokens[i + 1] != "(" || one.tokens[i + 2] != name) continue;
+      const TokenSpan right = Cursor(TokenSpan(one.tokens).subspan(i + 1)).group("(").subspan(1);
+      if (std::ranges::any_of(
+              right, [&](const Token& t) { return t.is_word() && t != "mul" && !is_matrix(t); }))
+        return true;
     }
     return false;
   });

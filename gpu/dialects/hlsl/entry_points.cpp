@@ -153,7 +153,8 @@ const Slot& output(const Invocation& call, std::initializer_list<std::string_vie
   for (const Slot& slot : call.outputs) {
     if (slot.semantic.is(semantics)) return slot;
   }
-  throw fault(call.place, "this function has no {} output", *semantics.begin());
+  throw refusal(call.place, "this function has no {} output, so there is nothing to draw",
+                *semantics.begin());
 }
 
 Tokens assemble(const EntryPoint& entry, std::vector<std::string> parameters,

@@ -183,6 +183,20 @@ void bind_texture(const ShaderLab& shader, const std::string& name, bool reverse
   sampler.source = kUnity;
 }
 
+/// A shader whose only texture has a name of its own is given its picture by a script.
+void bind_lone_texture(const ShaderLab& shader, Translation& translation) {
+  const auto textures = std::ranges::count_if(
+      shader.properties, [](const auto& property) { return property.second.numbers.empty(); });
+  const auto is_default = [](const auto& sampler) {
+    return sampler.second.picture.kind == Picture::Kind::constant;
+  };
+  if (textures != 1 || !std::ranges::all_of(translation.pass.samplers, is_default)) return;
+  for (auto& [name, sampler] : translation.pass.samplers) {
+    sampler.picture = {Picture::Kind::previous};
+    sampler.source = "the only texture";
+  }
+}
+
 }  // namespace
 
 Tokens unity_include(const ReadOptions& options, const std::string& name, const Place& place) {
@@ -253,6 +267,7 @@ void supply(const ShaderLab& shader, const Program& program, bool reversed_depth
     bind_texture(shader, use.texture->name, reversed_depth, sampler);
     if (use.sampler != nullptr) apply_inline_sampler(program, *use.sampler, sampler);
   }
+  bind_lone_texture(shader, translation);
   for (const auto& [name, property] : shader.properties) pass.declared.push_back(name);
 
   for (const Declaration* uniform : translation.uniforms) {

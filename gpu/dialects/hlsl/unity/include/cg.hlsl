@@ -31,7 +31,11 @@ bool IsGammaSpace() { return true; }
 bool IsGammaSpace() { return false; }
 #endif
 
+// There are no lights. A check of positions needs none, and a picture needs these from the user.
 float4 _LightColor0;
+float3 unity_VertexLight;
+float3 ShadeVertexLights(float4 position, float3 normal) { return unity_VertexLight; }
+float3 ShadeVertexLightsFull(float4 position, float3 normal, int lights, bool spots) { return unity_VertexLight; }
 
 struct appdata_img {
   float4 vertex : POSITION;

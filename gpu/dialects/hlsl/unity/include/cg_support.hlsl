@@ -27,6 +27,7 @@
 #define SAMPLE_DEPTH_TEXTURE_LOD(name, uv) (tex2Dlod(name, uv).r)
 #define SAMPLE_RAW_DEPTH_TEXTURE(name, uv) tex2D(name, uv)
 #define UNITY_SAMPLE_DEPTH(texel) (texel).r
+#define UNITY_SAMPLE_1CHANNEL(name, uv) tex2D(name, uv).a
 #define UNITY_DECLARE_DEPTH_TEXTURE(name) sampler2D name
 #define UNITY_DECLARE_SCREENSPACE_TEXTURE(name) sampler2D name;
 #define UNITY_SAMPLE_SCREENSPACE_TEXTURE(name, uv) tex2D(name, uv)
@@ -40,6 +41,9 @@
 #define _Object2World unity_ObjectToWorld
 #define _World2Object unity_WorldToObject
 #define UNITY_MATRIX_TEXTURE0 float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
+#define UNITY_MATRIX_TEXTURE1 UNITY_MATRIX_TEXTURE0
+#define UNITY_MATRIX_TEXTURE2 UNITY_MATRIX_TEXTURE0
+#define UNITY_MATRIX_TEXTURE3 UNITY_MATRIX_TEXTURE0
 
 float4 _WorldSpaceLightPos0, unity_FogColor, unity_FogParams, unity_AmbientSky;
 #define UNITY_LIGHTMODEL_AMBIENT unity_AmbientSky
