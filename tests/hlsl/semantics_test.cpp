@@ -181,6 +181,14 @@ TEST(Errors, WhatGlslangCannotTranslateIsNotTheUsersFault) {
   with_body("int2x2 m = {1, 2, 3, 4}; return m[v.y - 1][0];").expect<CannotJudge>("a.hlsl:");
 }
 
+TEST(Errors, CallsThatMultiplyAreRefused) {
+  std::string chain = "float f0(float x) { return sin(x); }";
+  for (int i = 1; i < 40; ++i)
+    chain += formatted("float f{0}(float x) {{ return f{1}(f{1}(x)); }}", i, i - 1);
+  with_body("return f39(v.x);", chain).expect<CannotJudge>("a.hlsl:1: with its calls inlined");
+  with_body("return f(v.x);", "float f(float x) { return f(x); }").expect<Error>("a.hlsl:");
+}
+
 TEST(Errors, WhatCannotBeBoundIsRefusedWithItsLine) {
   with_body("return texCUBE(sky, v.xyz);", "samplerCUBE sky;")
       .expect<CannotJudge>("a.hlsl:1: 'sky'");

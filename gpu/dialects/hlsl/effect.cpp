@@ -156,6 +156,12 @@ const Declaration* only_entry(const Program& program, Stage stage, const SourceF
   return names.empty() ? nullptr : program.find(names[0], Kind::function);
 }
 
+std::vector<std::string> technique_names(const Program& program) {
+  std::vector<std::string> names(program.techniques.size());
+  std::ranges::transform(program.techniques, names.begin(), &Technique::name);
+  return names;
+}
+
 /// `entry` is "", "PIXEL", "VERTEX" or "VERTEX:PIXEL".
 PassSource plain_source(const Program& program, const SourceFile& file, const std::string& entry) {
   const Declaration* vertex = nullptr;
@@ -163,8 +169,7 @@ PassSource plain_source(const Program& program, const SourceFile& file, const st
   for (const std::string& name : entry.empty() ? std::vector<std::string>{} : split(entry, ':')) {
     const Declaration* function = program.find(name, Kind::function);
     if (function == nullptr) {
-      std::vector<std::string> known;
-      for (const Technique& technique : program.techniques) known.push_back(technique.name);
+      std::vector<std::string> known = technique_names(program);
       for (const Declaration& one : program.declarations) {
         if (one.kind == Kind::function && stage_of(program, one)) known.push_back(one.name);
       }
@@ -362,10 +367,8 @@ ShaderFile read_hlsl(const SourceFile& file, const ReadOptions& options) {
   ShaderFile result{program.techniques.empty() ? "HLSL" : "HLSL effect (.fx)", Origin::top_left};
   for (const PassSource& source : sources) result.pass_names.push_back(source.name);
   if (program.techniques.size() > 1 && options.entry.empty()) {
-    std::vector<std::string> names;
-    for (const Technique& technique : program.techniques) names.push_back(technique.name);
     result.notes.push_back("the first technique is run; --entry chooses among " +
-                           join(names, ", "));
+                           join(technique_names(program), ", "));
   }
   const Declaration* scene = nullptr;
   for (const int index : options.chosen_passes(file, static_cast<int>(sources.size()))) {

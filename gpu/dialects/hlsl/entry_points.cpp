@@ -96,6 +96,7 @@ void flatten(const Program& program, Variable variable, const std::string& path,
     return;
   }
   const int64_t count = array ? length_of(program, variable) : std::max(shape->rows, 1);
+  if (count < 1) throw fault(variable.place, "'{}' has no elements", variable.name);
   Semantic semantic = semantic_of(variable);
   for (int i = 0; i < count; ++i, ++semantic.index) {
     if (slots.size() == kMaxSlots) {

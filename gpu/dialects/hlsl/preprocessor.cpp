@@ -286,7 +286,7 @@ std::vector<Tokens> Preprocessor::arguments(Tokens& pending, const Token& name,
     }
     if (token == "(") ++depth;
     if (token == ")" && depth-- == 0) break;
-    if (token == "," && depth == 0 && !(variadic && given.size() == wanted)) {
+    if (token == "," && depth == 0 && (!variadic || given.size() != wanted)) {
       given.emplace_back();
     } else {
       given.back().push_back(std::move(token));

@@ -224,6 +224,7 @@ class Translator {
     if (declaration.type.starts_with("bool")) add_once(pass().booleans, name);
     if (const auto found = compiled.constants.find(name); found != compiled.constants.end()) {
       std::vector<std::string> numbers;
+      numbers.reserve(found->second.size());
       for (const double number : found->second) numbers.push_back(formatted("{}", number));
       pass().values[name] = {join(numbers, ", "), to_string(declaration.place.location())};
     }

@@ -10,8 +10,36 @@ namespace {
 
 using Overloads = ByName<std::vector<const Declaration*>>;
 
+/// Every call is inlined, so a few lines can stand for any amount of code.
+constexpr size_t kMaxInlinedTokens = 500'000;
+
 bool is_call_at(TokenSpan tokens, size_t i) {
   return token_at(tokens, i + 1) == "(" && !is_declared_at(tokens, i) && !is_member_at(tokens, i);
+}
+
+/// The length of a function's longest overload with its calls inlined. Throws past the limit.
+size_t inlined_length(const std::string& name, const Overloads& functions, ByName<size_t>& known,
+                      int depth = 0) {
+  const auto found = functions.find(name);
+  if (found == functions.end()) return 0;
+  const auto [entry, is_new] = known.try_emplace(name, 0);
+  if (!is_new) return entry->second;
+  size_t longest = 0;
+  for (const Declaration* function : found->second) {
+    const Tokens& tokens = function->tokens;
+    size_t length = tokens.size();
+    for (size_t i = 0; i < tokens.size() && depth < kMaxNesting; ++i) {
+      if (is_call_at(tokens, i))
+        length += inlined_length(tokens[i].text, functions, known, depth + 1);
+    }
+    if (length > kMaxInlinedTokens || depth == kMaxNesting) {
+      throw refusal(function->place,
+                    "with its calls inlined, '{}' is over {} tokens long or {} calls deep", name,
+                    kMaxInlinedTokens, kMaxNesting);
+    }
+    longest = std::max(longest, length);
+  }
+  return entry->second = longest;
 }
 
 /// Whether all the overloads that could take `count` arguments want one scalar type at `index`.
@@ -144,6 +172,8 @@ Tokens correct_calls(const Tokens& source) {
   for (const Declaration& one : program.declarations) {
     if (one.kind == Declaration::Kind::function) functions[one.name].push_back(&one);
   }
+  ByName<size_t> lengths;
+  inlined_length(std::string(kEntryPoint), functions, lengths);
   const Tokens renamed = keep_intrinsics(type_samplers(source), functions);
   return replace_intrinsics(truncate_arguments(renamed, functions));
 }

@@ -19,7 +19,7 @@ bool is_among(std::string_view name, std::string_view list) {
 }
 
 std::optional<std::string> stand_in_for(const std::string& path) {
-  const std::string name = path.substr(path.find_last_of("/\\") + 1);
+  std::string name = path.substr(path.find_last_of("/\\") + 1);
   if (path.starts_with("pixref/")) return name;
   if (path.contains("com.unity.render-pipelines.core") ||
       path.contains("com.unity.render-pipelines.universal")) {
@@ -121,6 +121,7 @@ std::optional<std::string> texture_value(std::string_view name, const ShaderPass
 Value property_value(const ShaderLab::Property& property, const Variable& uniform) {
   const bool whole = uniform.type.contains("int");
   std::vector<std::string> numbers;
+  numbers.reserve(property.numbers.size());
   for (const double number : property.numbers) {
     numbers.push_back(formatted("{}", whole ? std::trunc(number) : number));
   }
