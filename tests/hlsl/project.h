@@ -34,6 +34,11 @@ inline void expect_near(Rgba actual, Rgba expected, float tolerance = 1e-4F) {
       << testing::PrintToString(actual) << " is not " << testing::PrintToString(expected);
 }
 
+inline gpu::Device& device() {
+  static gpu::Device shared;
+  return shared;
+}
+
 /// A shader and the files beside it, all in memory.
 struct Project {
   std::string name;
@@ -53,10 +58,7 @@ struct Project {
 
   gpu::dialects::ShaderFile read() const { return gpu::dialects::read_shader(name, reading()); }
 
-  gpu::Shader shader() const {
-    static gpu::Device device;
-    return {device, {name}, {.read = reading()}};
-  }
+  gpu::Shader shader() const { return {device(), {name}, {.read = reading()}}; }
 
   Image draw(std::vector<std::string> uniforms = {}) const {
     return shader().draw(coordinates(), {.uniforms = std::move(uniforms)});

@@ -67,10 +67,14 @@ TEST(Semantics, IntrinsicsHaveDirect3DsMeaning) {
        {"return lit(v.y);", {4, 4, 4, 4}, "float lit(float x) { return x * 2; }"},
        {"return t.Load(int3(v.x, 0, 0)) + t.Load(int3(v.y, 1, 0), int2(1, 0)) + t[uint2(v.w, 0)];",
         {0.375, 0.125, 0.25, 0.5},
-        "Texture2D t;"},
-       {"return t.GatherRed(s, float2(0.4, 0.5));",
-        {0.125, 0.25, 0.25, 0.125},
-        "Texture2D t; SamplerState s;"}});
+        "Texture2D t;"}});
+}
+
+TEST(Semantics, GatherRunsOnOpenGl4AndIsRefusedBelowIt) {
+  const Project project =
+      with_body("return t.GatherRed(s, float2(0.4, 0.5));", "Texture2D t; SamplerState s;");
+  if (device().info().gl_version < 400) return project.expect<CannotJudge>("textureGather");
+  expect_near(project.draw().at(0, 0), {0.125, 0.25, 0.25, 0.125});
 }
 
 TEST(Semantics, CallsReachTheFunctionThatDirect3DChooses) {
