@@ -63,10 +63,9 @@ Location Code::locate(int line) const {
             run.first.line == 0 ? 0 : run.first.line + std::min(line, lines_) - run.start};
   }
   // Generated lines belong to the user's file as a whole, which comes after what it includes.
-  for (auto run = runs_.rbegin(); run != runs_.rend(); ++run) {
-    if (!run->first.file.empty()) return {run->first.file};
-  }
-  return {};
+  const auto named = std::find_if(runs_.rbegin(), runs_.rend(),
+                                  [](const Run& run) { return !run.first.file.empty(); });
+  return named == runs_.rend() ? Location{} : Location{named->first.file};
 }
 
 std::string Code::relocate(std::string_view log) const {

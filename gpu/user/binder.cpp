@@ -36,8 +36,9 @@ std::string to_text(const Numbers& numbers) {
 Numbers fitted(Numbers numbers, const Slot& slot, bool from_engine, bool fill) {
   const size_t width = components(slot.variable.type);
   const size_t wanted = width * slot.variable.count;
-  if (from_engine && numbers.size() == 16 && slot.type == "mat3") {
-    std::erase_if(numbers, [i = -1](double) mutable { return ++i % 4 == 3 || i >= 12; });
+  if (from_engine && numbers.size() == 16 && slot.type == "mat3" && !slot.array) {
+    for (size_t i = 0; i < wanted; ++i) numbers[i] = numbers[i + i / 3];
+    numbers.resize(wanted);
   }
   // A driver may drop the unused end of an array.
   if (fill || (slot.array && numbers.size() > wanted && numbers.size() % width == 0)) {
@@ -65,6 +66,7 @@ class DrawBinder {
   DrawBinder(const Script& script, const Script::Step& step, const LinkedPass& linked,
              const UserValues& given, Pictures& pictures, const Scene& scene, BoundScript& result)
       : step_(step),
+        first_(&step == &script.steps.front()),
         last_(&step == &script.steps.back()),
         pass_(script.passes[step.pass]),
         linked_(linked),
@@ -157,6 +159,8 @@ class DrawBinder {
     };
     const bool in_order = !scene_.options.more_inputs.empty();
     const bool named = !in_order && std::ranges::count_if(open, is_main) == 1;
+    // In the first pass there is nothing else that a sampler so named could mean.
+    if (named && first_ && !source_.in_place) taken = false;
     if (!taken && !open.empty() && (open.size() == 1 || named || in_order)) {
       const auto main = named ? std::ranges::find_if(open, is_main) : open.begin();
       (*main)->sampler.picture.kind = Picture::Kind::previous;
@@ -265,7 +269,7 @@ class DrawBinder {
       if (meaning != source_.attributes.end() && binding.type.starts_with("vec")) {
         binding.from = From::engine;
         binding.value = kMeanings.at(std::to_underlying(meaning->second));
-        binding.source = scene_.vertices ? "the mesh" : "the full-screen quad";
+        binding.source = source_.fragment.empty() ? "the mesh" : "the full-screen quad";
       }
       list(std::move(binding));
     }
@@ -283,7 +287,7 @@ class DrawBinder {
 
   std::optional<Numbers> matrix(std::string_view name) const {
     const Vertices* mesh = scene_.vertices;
-    const Numbers identity = evaluate("mat4(1)", {});
+    Numbers identity = evaluate("mat4(1)", {});
     const auto of = [&](std::array<float, 16> Vertices::* member) {
       return mesh ? Numbers((mesh->*member).begin(), (mesh->*member).end()) : identity;
     };
@@ -322,6 +326,7 @@ class DrawBinder {
   }
 
   const Script::Step& step_;
+  bool first_;
   bool last_;
   const ScriptPass& pass_;
   const LinkedPass& linked_;

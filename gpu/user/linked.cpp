@@ -31,8 +31,10 @@ bool lower_version(Code& code, const Context& context) {
   return true;
 }
 
+/// Without warnings, which would bury the error and may be about generated code.
 std::string shortened(const std::string& log) {
   std::vector<std::string> lines = split(log, '\n');
+  std::erase_if(lines, [](const std::string& line) { return line.contains(": warning"); });
   if (lines.size() > kMaxLogLines) {
     const size_t more = lines.size() - kMaxLogLines;
     lines.resize(kMaxLogLines);

@@ -1,6 +1,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/error.h"
 #include "core/text.h"
@@ -133,7 +134,7 @@ class PipelineReader {
 
   /// As `-u` takes it. A name with a dot that is no pass's is an image file.
   std::string picture(const toml::node& node) const {
-    const std::string name = text(node);
+    std::string name = text(node);
     if (name.starts_with('@')) return name;
     return name.contains('.') && !is_earlier_pass(name) ? beside(node).string() : "@" + name;
   }
@@ -173,12 +174,14 @@ class PipelineReader {
     if (const toml::node* node = entry.get("groups")) pass.groups = expression(*node);
     if (const toml::node* node = entry.get("format")) {
       std::vector<std::string> names;
+      names.reserve(kColorFormats.size());
       for (const Format format : kColorFormats) names.emplace_back(to_string(format));
       pass.format = kColorFormats.at(choice(*node, names));
     }
     if (const toml::node* node = entry.get("scale")) {
       pass.pass.scale = node->is_number() ? node->value_or(0.0) : 0;
-      if (!(pass.pass.scale > 0 && pass.pass.scale <= kMaxImageSide)) {
+      if (!std::isnormal(pass.pass.scale) || pass.pass.scale < 0 ||
+          pass.pass.scale > kMaxImageSide) {
         fail(*node, "scale must be a number above 0, such as 0.5");
       }
     }

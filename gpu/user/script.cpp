@@ -31,6 +31,7 @@ size_t Script::add_file(const std::filesystem::path& path, const dialects::ReadO
   for (const std::string& note : file.notes) add_once(notes, note);
   if (file.pass_names.size() > 1) {
     std::vector<std::string> numbered;
+    numbered.reserve(file.pass_names.size());
     for (const std::string& name : file.pass_names) {
       numbered.emplace_back(trim(formatted("{} {}", numbered.size(), name)));
     }

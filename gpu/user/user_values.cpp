@@ -90,11 +90,11 @@ bool UserValues::applies(const Assignment& assignment, size_t pass) const {
 
 std::optional<dialects::Value> UserValues::find(size_t pass, const std::string& name,
                                                 const std::string& alias) const {
-  for (auto given = assignments_.rbegin(); given != assignments_.rend(); ++given) {
-    if (applies(*given, pass) && (given->name == name || given->name == alias)) {
-      return dialects::Value{given->value, "-u"};
-    }
-  }
+  const auto given =
+      std::find_if(assignments_.rbegin(), assignments_.rend(), [&](const Assignment& one) {
+        return applies(one, pass) && (one.name == name || one.name == alias);
+      });
+  if (given != assignments_.rend()) return dialects::Value{given->value, "-u"};
   const auto& settings = script_.passes[pass].settings;
   for (const std::string& key : {name, alias}) {
     if (const auto found = settings.find(key); found != settings.end()) return found->second;

@@ -97,6 +97,16 @@ TEST_F(Binding, FurtherSamplersMustBeGiven) {
       {"--depth"}));
 }
 
+TEST_F(Binding, TheMainSamplerKeepsTheInputButNotAnEarlierPass) {
+  const auto file = folder.write(
+      "a.frag", glsl330("uniform sampler2D other;", "texture(tex, uv) - texture(other, uv)"));
+  EXPECT_TRUE(shows(gpu::Shader(device, {file}).draw(patterned(), {.uniforms = {"other=@input"}}),
+                    flat({})));
+  gpu::Shader chain(device, {folder.write("b.frag", glsl330("", "vec4(1)")), file});
+  EXPECT_TRUE(refused([&] { chain.draw(patterned(), {.uniforms = {"other=@previous"}}); },
+                      {"sampler tex"}));
+}
+
 TEST_F(Binding, AShaderStandsInForAPassWithSeveralInputs) {
   const Image glow({2, 2}, Format::rgba32f, {1, 2, 3, 4});
   const Image image = load("a.frag", glsl330("uniform sampler2D glow;",

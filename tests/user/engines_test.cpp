@@ -141,6 +141,9 @@ TEST_F(Engines, AnOldThreeModuleJoinsItsLines) {
   EXPECT_TRUE(
       shows(draw("a.js", module("gl_FragColor = texture2D(tDiffuse, vUv + vec2(0.0, 0.2));")),
             pattern_below(-1)));
+  EXPECT_TRUE(
+      shows(draw("a.js", module("gl_FragColor = LinearToGamma(vec4(0.25), float(GAMMA_FACTOR));")),
+            flat({0.5, 0.5, 0.5, 0.25})));
   EXPECT_TRUE(refused([&] { load("a.js", module("oops = 1;")); }, {"a.js:6", "oops"}));
 }
 
@@ -152,6 +155,16 @@ TEST_F(Engines, ThreeChunksComeFromTheProject) {
   folder.write("node_modules/three/src/renderers/shaders/ShaderChunk/rare.glsl.js",
                "export default /* glsl */`\n#define RARE 2\n`;");
   EXPECT_TRUE(shows(draw("src/a.js", text), flat({2, 2, 2, 2})));
+}
+
+TEST_F(Engines, PackedDepthIsNeverGuessed) {
+  const std::string text =
+      "const a = { fragmentShader: `\n#include <packing>\nuniform sampler2D tDepth;\n"
+      "void main() { gl_FragColor = vec4(unpackRGBAToDepth(texture2D(tDepth, vec2(0)))); }` };";
+  EXPECT_TRUE(refused<CannotJudge>([&] { load("a.js", text); }, {"a.js:4", "three.js itself"}));
+  folder.write("packing.glsl.js",
+               "export default `float unpackRGBAToDepth(vec4 v) { return v.a; }`;");
+  EXPECT_TRUE(refused([&] { draw("a.js", text); }, {"sampler tDepth"}));
 }
 
 TEST_F(Engines, AThreeModuleIsNeverRun) {

@@ -33,6 +33,8 @@ TEST_F(Glsl, FixedFunctionInputsAreSupplied) {
   const std::string fragment = R"(uniform sampler2D texture;
     void main() { gl_FragData[0] = gl_Color * texture2D(texture, gl_TexCoord[0].st); })";
   EXPECT_TRUE(shows(draw("a.frag", fragment), pattern));
+  EXPECT_TRUE(refused([&] { draw("a.frag", "void main() { gl_FragColor = gl_TexCoord[1]; }"); },
+                      {"gl_TexCoord[1]"}));
   folder.write("b.vert", R"(void main() {
     gl_TexCoord[0] = gl_TextureMatrix[0] * gl_MultiTexCoord0 + vec4(0.0, 0.2, 0.0, 0.0);
     gl_FrontColor = gl_Color; gl_Position = ftransform(); })");
@@ -150,6 +152,19 @@ TEST_F(Glsl, WebGlHabitsAreAccepted) {
     uniform lowp sampler2D texture; uniform vec2 resolution; vec2 texel = 1.0 / resolution;
     void main() { gl_FragColor = texture2D(texture, gl_FragCoord.xy * texel); };)"),
                     pattern));
+}
+
+TEST_F(Glsl, ASamplerMayShareItsNameWithTheFunction) {
+  EXPECT_TRUE(shows(draw("a.frag", R"(uniform sampler2D texture; uniform vec2 texOffset;
+    void main() { gl_FragColor = texture(texture, gl_FragCoord.xy * texOffset); })"),
+                    pattern));
+}
+
+TEST_F(Glsl, PlaceholdersAreFilledByDefines) {
+  const std::string text = "\nconst int TAPS = ${TAPS}; void main() { gl_FragColor = vec4(TAPS); }";
+  EXPECT_TRUE(refused([&] { load("a.frag", text); }, {"a.frag:2", "-D TAPS=VALUE"}));
+  options.read.defines = {"TAPS=3"};
+  EXPECT_TRUE(shows(draw("a.frag", text), flat({3, 3, 3, 3})));
 }
 
 TEST_F(Glsl, CodeWithNoVersionTakesTheLanguageThatCompiles) {

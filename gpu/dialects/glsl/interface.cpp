@@ -85,10 +85,7 @@ const Variable* find_uv(const std::vector<Variable>& varyings) {
 }
 
 bool is_called_with(const Unit& unit, std::string_view function, std::string_view argument) {
-  const std::array<std::string_view, 3> call = {function, "(", argument};
-  return std::ranges::any_of(unit.items, [&](const Item& item) {
-    return !std::ranges::search(item.tokens, call, {}, &Token::text).empty();
-  });
+  return unit.count_runs({function, "(", argument}) > 0;
 }
 
 const Variable& choose(const std::vector<Variable>& outputs, const std::string& name) {
@@ -182,7 +179,10 @@ Unit make_vertex_stage(const Unit& fragment, const Language& language, ShaderPas
       pass.varyings.push_back({varying.path(), varying.type(), "", varying.place()});
     }
   }
-  if (fragment.uses("gl_TexCoord") > 0) supply("gl_TexCoord[0]", "vec4", true, "fixed function");
+  const int first_set = fragment.count_runs({"gl_TexCoord", "[", "0", "]"});
+  if (first_set > 0) supply("gl_TexCoord[0]", "vec4", true, "fixed function");
+  if (fragment.uses("gl_TexCoord") > first_set)
+    pass.varyings.push_back({"gl_TexCoord[1] and up", "vec4"});
   if (fragment.uses("gl_Color") > 0) supply("gl_FrontColor", "vec4", false, "fixed function");
   vertex.append("void main() {" + body + "}");
   return vertex;

@@ -45,6 +45,13 @@ void modernize(Unit& unit, Stage stage, ShaderPass& pass) {
   }};
   if (const Item* item = unit.find("texture"); item && item->kind == Item::Kind::variables) {
     rename_reserved(unit, "texture", pass);
+    // Processing lets the sampler and the function share the name.
+    for (Item& user : unit.items) {
+      for (size_t i = 0; i + 1 < user.tokens.size(); ++i) {
+        if (user.tokens[i] == "pixref_texture" && user.tokens[i + 1] == "(")
+          user.tokens[i].text = "texture";
+      }
+    }
   }
   for (const auto& [old, now] : kFunctions) {
     if (unit.find(old) == nullptr) unit.rename(old, now);
@@ -63,18 +70,10 @@ void modernize(Unit& unit, Stage stage, ShaderPass& pass) {
 
 /// Only the first draw buffer is judged, and that is gl_FragColor.
 void merge_first_draw_buffer(Unit& unit) {
-  size_t first = 0;
-  const auto at = [](const Tokens& tokens, size_t i) {
-    return tokens[i] == "gl_FragData" && i + 3 < tokens.size() && tokens[i + 2] == "0" &&
-           tokens[i + 3] == "]";
-  };
-  for (const Item& item : unit.items) {
-    for (size_t i = 0; i < item.tokens.size(); ++i) first += at(item.tokens, i) ? 1 : 0;
-  }
-  if (std::cmp_not_equal(first, unit.uses("gl_FragData"))) return;
+  if (unit.count_runs({"gl_FragData", "[", "0", "]"}) != unit.uses("gl_FragData")) return;
   for (Item& item : unit.items) {
-    for (size_t i = 0; i < item.tokens.size(); ++i) {
-      if (!at(item.tokens, i)) continue;
+    for (size_t i = 0; i + 3 < item.tokens.size(); ++i) {
+      if (item.tokens[i] != "gl_FragData") continue;
       item.tokens[i].text = "gl_FragColor";
       const auto next = item.tokens.begin() + static_cast<ptrdiff_t>(i) + 1;
       item.tokens.erase(next, next + 3);

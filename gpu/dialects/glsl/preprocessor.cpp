@@ -50,6 +50,25 @@ class Macros {
     }
   }
 
+  /// Web projects fill in ${NAME} from JavaScript. Each becomes one word, and the macro NAME moves
+  /// to it, since `const int TAPS = ${TAPS}` is usual.
+  Tokens join_placeholders(Tokens tokens) {
+    Tokens joined;
+    for (size_t i = 0; i < tokens.size(); ++i) {
+      joined.push_back(std::move(tokens[i]));
+      if (joined.back() != "$" || i + 3 >= tokens.size() || tokens[i + 1] != "{" ||
+          tokens[i + 3] != "}")
+        continue;
+      joined.back().text = "${" + tokens[i + 2].text + "}";
+      if (auto macro = macros_.extract(tokens[i + 2].text)) {
+        macro.key() = joined.back().text;
+        macros_.insert(std::move(macro));
+      }
+      i += 3;
+    }
+    return joined;
+  }
+
   void spend(size_t tokens, const Token& at) {
     spent_ += tokens;
     if (spent_ > kMaxTokens) {
@@ -64,6 +83,10 @@ class Macros {
     std::ranges::reverse(pending);
     while (more(pending)) {
       Token token = pop(pending);
+      if (token.text.starts_with("${") && !has(token.text)) {
+        fail(token, formatted("the application fills in {}; give it with -D {}=VALUE", token.text,
+                              token.text.substr(2, token.text.size() - 3)));
+      }
       if (token == "__LINE__" || token == "__FILE__") {
         token.text = std::to_string(token == "__LINE__" ? token.line : 0);
         token.kind = Token::Kind::number;
@@ -196,7 +219,7 @@ class Preprocessor {
 
   void read(const Code& code, int depth) {
     std::vector<Branch> branches;
-    for (Token& token : tokenize(code)) {
+    for (Token& token : macros_.join_placeholders(tokenize(code))) {
       macros_.spend(1, token);
       const bool live = branches.empty() || branches.back().live;
       if (token.kind != Token::Kind::directive) {

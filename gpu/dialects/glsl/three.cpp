@@ -16,6 +16,14 @@ namespace fs = std::filesystem;
 using javascript::Literal;
 using Numbers = std::vector<double>;
 
+/// For what the stand-ins leave out, which is no fault of the shader's.
+CannotJudge needs_three(const Location& where, std::string_view what) {
+  return CannotJudge(
+      "{}: {} needs three.js itself; install it in node_modules, or give its ShaderChunk folder "
+      "with -I",
+      to_string(where), what);
+}
+
 /// The project's own copy of three.js, which is the one its shaders run with.
 std::optional<Code> installed_chunk(const std::string& name, const Location& from,
                                     const ReadOptions& options) {
@@ -42,12 +50,7 @@ Includer chunk_includer(const ReadOptions& options) {
                       name.starts_with("dithering_") || name.starts_with("fog_") ||
                       name.starts_with("logdepthbuf_") || name.starts_with("clipping_planes_");
     const auto stand_in = idle ? "\n" : preludes().find("three/" + name + ".glsl");
-    if (!stand_in) {
-      throw CannotJudge(
-          "{}: the chunk <{}> needs three.js itself; install it in node_modules, or "
-          "give its ShaderChunk folder with -I",
-          to_string(from), name);
-    }
+    if (!stand_in) throw needs_three(from, formatted("the chunk <{}>", name));
     Code code;
     code.append(*stand_in, {formatted("<{}>", name), 1});
     return code;
@@ -61,7 +64,19 @@ void supply_prefix(Unit& unit, Stage stage, ShaderPass& pass) {
   }
   unit.supply(preludes().at("three/prefix.glsl"));
   unit.supply(preludes().at("three/colorspace_pars_fragment.glsl"));
-  pass.samplers["tDepth"] = {{Picture::Kind::window_depth}, "a DepthTexture of three.js"};
+  // One mention is the chunk's definition. Releases differ in how they pack depth into RGBA.
+  const bool packed = unit.uses("unpackRGBAToDepth") > 1;
+  pass.samplers["tDepth"] = {{packed ? Picture::Kind::missing : Picture::Kind::window_depth},
+                             "a DepthTexture of three.js"};
+
+  for (const char* name :
+       {"packDepthToRGBA", "packDepthToRGB", "packDepthToRG", "unpackRGBAToDepth",
+        "unpackRGBToDepth", "unpackRGToDepth", "pack2HalfToRGBA", "unpackRGBATo2Half",
+        "transformDirection", "inverseTransformDirection", "transposeMat3", "isPerspectiveMatrix",
+        "equirectUv", "precisionSafeLength", "BRDF_Lambert", "F_Schlick"}) {
+    const Token* use = unit.find_use(name);
+    if (use != nullptr && unit.find(name) == nullptr) throw needs_three(use->location(), name);
+  }
 }
 
 std::optional<Numbers> numbers_of(const Literal& value);
@@ -79,7 +94,7 @@ std::optional<Numbers> numbers_of(const std::vector<Literal>& items) {
 /// As the constructor of the class of that name makes them.
 std::optional<Numbers> construct(const std::string& type, Numbers given) {
   if (type == "Color" && given.size() < 2) {  // Hexadecimal is sRGB, and the shader gets linear.
-    if (!given.empty() && !(given[0] >= 0 && given[0] <= 0xFFFFFF)) return std::nullopt;
+    if (!given.empty() && (given[0] < 0 || given[0] > 0xFFFFFF)) return std::nullopt;
     const int hex = given.empty() ? 0xFFFFFF : static_cast<int>(given[0]);
     const auto channel = [&](int shift) { return srgb_to_linear((hex >> shift & 255) / 255.0); };
     return Numbers{channel(16), channel(8), channel(0)};

@@ -1,6 +1,7 @@
 #include "gpu/dialects/glsl/unit.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "core/formatted.h"
@@ -149,6 +150,17 @@ int Unit::uses(std::string_view word) const {
   return count;
 }
 
+int Unit::count_runs(std::initializer_list<std::string_view> run) const {
+  int count = 0;
+  for (const Item& item : items) {
+    for (size_t i = 0; i + run.size() <= item.tokens.size(); ++i) {
+      if (std::ranges::equal(Span(item.tokens).subspan(i, run.size()), run, {}, &Token::text))
+        ++count;
+    }
+  }
+  return count;
+}
+
 const Token* Unit::find_use(std::string_view word) const {
   for (const Item& item : items) {
     const auto found = std::ranges::find(item.tokens, word, &Token::text);
@@ -196,10 +208,10 @@ void Unit::supply(std::string_view prelude) {
   // Backwards, since an item can only need earlier ones.
   std::vector<Item> offered = split_items(tokenize(prelude));
   std::vector<Item> added;
-  for (auto item = offered.rbegin(); item != offered.rend(); ++item) {
-    if (!declares_any(*item, used) || declares_any(*item, declared)) continue;
-    collect_words(*item, used);
-    added.insert(added.begin(), std::move(*item));
+  for (Item& item : std::views::reverse(offered)) {
+    if (!declares_any(item, used) || declares_any(item, declared)) continue;
+    collect_words(item, used);
+    added.insert(added.begin(), std::move(item));
   }
   insert_at_start(std::move(added));
 }
@@ -214,9 +226,9 @@ void Unit::drop_unreachable() {
   std::set<std::string> reached = {"main"};
   for (size_t known = 0; known != reached.size();) {
     known = reached.size();
-    for (auto item = items.rbegin(); item != items.rend(); ++item) {
-      if (item->kind != Item::Kind::function || declares_any(*item, reached)) {
-        collect_words(*item, reached);
+    for (const Item& item : std::views::reverse(items)) {
+      if (item.kind != Item::Kind::function || declares_any(item, reached)) {
+        collect_words(item, reached);
       }
     }
   }

@@ -42,6 +42,8 @@ class Unit {
 
   /// Those that are not a member or a swizzle. A declaration counts.
   int uses(std::string_view word) const;
+  /// How often these tokens follow one another.
+  int count_runs(std::initializer_list<std::string_view> run) const;
   /// The first use, or null.
   const Token* find_use(std::string_view word) const;
   const Item* find(std::string_view name) const;
