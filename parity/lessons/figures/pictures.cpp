@@ -31,7 +31,7 @@ std::string magnification(const Window& window, Size whole) {
 std::string panels_of(Page& page, const Block& block, const std::string& extra = "") {
   std::vector<std::string> panels;
   for (const auto& [caption, recipe] : views_of(block)) {
-    const Render render = page.studio.render(recipe + " " + extra);
+    const Render render = page.studio.render(formatted("{} {}", recipe, extra));
     const Window window = window_of(page, block, render, panels.size());
     const Shown shown(render.image);
     const std::string detail =
