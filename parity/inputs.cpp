@@ -106,7 +106,8 @@ Rgba waves(int x, int y, Size size) {
 
 Rgba hdr(int x, int y, Size size) {
   const auto value = [&](int stream) { return std::exp2(12 * random_at(x, y, stream) - 7); };
-  if (3 * y >= 2 * size.height) return grey(std::exp2(static_cast<float>(x * 6 / size.width)));
+  const int stop = x * 6 / size.width;
+  if (3 * y >= 2 * size.height) return grey(std::ldexp(1.0F, stop));
   return {value(10), value(11), value(12), 1};
 }
 

@@ -12,7 +12,7 @@ using Kind = Cause::Kind;
 
 /// Applies `change(value, channel)` to red, green and blue.
 template <class Change>
-Recipe each_channel(Change change) {
+Recipe each_channel(const Change& change) {
   return [change](const Image& source, const Exhibit&, int x, int y) {
     Rgba value = texel(source, x, y);
     for (int c = 0; c < 3; ++c) value[c] = static_cast<float>(change(value[c], c));

@@ -140,7 +140,7 @@ std::optional<Kernel> recover_kernel(const Draw& draw, Size size) {
     const Image response = draw(impulse);
     // Nothing from the impulse or from beyond the border is taken to reach this far.
     const float level = texel(response, x / 3, y / 3)[1];
-    const Kernel kernel = trimmed(tabulated({x | 1, y | 1}, [&](int dx, int dy) {
+    Kernel kernel = trimmed(tabulated({x | 1, y | 1}, [&](int dx, int dy) {
       const float weight = (texel(response, x - dx, y - dy)[1] - level) / height;
       return std::abs(weight) < kLeastWeight ? 0 : weight;
     }));
