@@ -125,6 +125,7 @@ struct Executor::State {
 
     if (path == Path::fragment) {
       target.bind();
+      context.expect_height(height);
       context.draw_triangle();
       return;
     }
