@@ -36,8 +36,10 @@ std::string to_glsl(Size size) { return formatted("ivec2({}, {})", size.width, s
 
 class ComputeShader {
  public:
-  ComputeShader(const Plan& plan, const Stage& stage)
-      : passes_(std::span(plan.passes).subspan(stage.first, stage.roles.size())), stage_(stage) {
+  ComputeShader(const Plan& plan, const Stage& stage, bool windows)
+      : passes_(std::span(plan.passes).subspan(stage.first, stage.roles.size())),
+        stage_(stage),
+        has_windows_(windows) {
     add_header();
     for (int k = 0; k < std::ssize(passes_); ++k) {
       add_kernel(k);
@@ -65,13 +67,13 @@ class ComputeShader {
 
   bool has(Role role) const { return std::ranges::count(stage_.roles, role) > 0; }
 
-  /// The farthest that the passes with this role read, if they all have a short reach.
+  /// The farthest that the passes with this role read, if they read through windows.
   std::optional<Size> reach_of(Role role) const {
     Size most;
     for (size_t k = 0; k < passes_.size(); ++k) {
       if (stage_.roles[k] != role) continue;
       const std::optional<Size> reach = short_reach(passes_[k]);
-      if (!reach) return std::nullopt;
+      if (!reach || !has_windows_) return std::nullopt;
       most = {std::max(most.width, reach->width), std::max(most.height, reach->height)};
     }
     return most;
@@ -192,6 +194,7 @@ class ComputeShader {
 
   std::span<const Pass> passes_;
   const Stage& stage_;
+  bool has_windows_;
   Assembly assembly_;
   Size run_ = {1, 1};
   std::map<std::pair<Role, Source>, size_t> windows_;
@@ -215,8 +218,8 @@ Assembly assemble_fragment(const Pass& pass) {
   return assembly;
 }
 
-Assembly assemble_compute(const Plan& plan, const Stage& stage) {
-  return ComputeShader(plan, stage).take();
+Assembly assemble_compute(const Plan& plan, const Stage& stage, bool windows) {
+  return ComputeShader(plan, stage, windows).take();
 }
 
 }  // namespace pixref::gpu

@@ -21,6 +21,8 @@ struct Assembly {
 Assembly assemble_fragment(const Pass& pass);
 
 /// A GLSL 4.30 compute shader. Whole-number uniforms become constants, so that loops unroll.
-Assembly assemble_compute(const Plan& plan, const Stage& stage);
+/// Without `windows`, a filter computes one pixel in each invocation and compiles much sooner; the
+/// stage must then be a single pass.
+Assembly assemble_compute(const Plan& plan, const Stage& stage, bool windows);
 
 }  // namespace pixref::gpu

@@ -61,7 +61,7 @@ int subtexel_bits(Context& context, Format format) {
 
 double bilinear_error(Context& context) {
   constexpr int kSide = 16;
-  std::minstd_rand random(1);
+  std::minstd_rand random(1);  // NOLINT(bugprone-random-generator-seed): the probe must repeat.
   const auto next = [&] { return static_cast<float>(random() % 65536) / 65536; };
   Image source({kSide, kSide}, Format::rgba8);
   for (int i = 0; i < kSide * kSide; ++i) source.set(i % kSide, i / kSide, {next()});

@@ -69,7 +69,7 @@ class BuiltinCheck {
         if (!judge_pass(i, passes[i], envelope, stage)) return false;
       }
       if (!judge_pass(count - 1, passes.back(), whole, shaders)) return false;
-      if (path == gpu::Path::compute && count > 1) {
+      if (path == gpu::Path::compute) {
         const Image fused = gpu::render(device_, plan, inputs, path);
         if (!judge_pass(count - 1, fused, whole, "fused " + shaders)) return false;
       }

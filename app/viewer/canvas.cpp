@@ -101,7 +101,7 @@ Canvas::Input Canvas::draw(std::span<const Pane> panes, Size size, Layout layout
   picture_ = ImVec2(size.width, size.height);
   const int count = layout == Layout::swipe ? 1 : static_cast<int>(panes.size());
   const ImVec2 margin = {kGap, ImGui::GetTextLineHeightWithSpacing() + kGap};
-  const auto grid = [&](int columns) { return ImVec2(columns, (count - 1) / columns + 1); };
+  const auto grid = [&](int columns) { return ImVec2(columns, std::ceil(1.0F * count / columns)); };
   const auto room = [&](int columns) { return ImMax(area / grid(columns) - margin, {8, 8}); };
   int columns = 1;
   for (int more = 2; more <= count; ++more) {

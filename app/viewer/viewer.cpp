@@ -16,20 +16,18 @@ constexpr float kPanelEms = 20;
 constexpr int kVerdictLines = 5;
 constexpr float kDegreesPerPixel = 0.4F;
 constexpr float kDegreesPerSecond = 20;
-const ImVec4 kRed = {1, 0.45F, 0.45F, 1};
-const ImVec4 kGreen = {0.45F, 0.9F, 0.55F, 1};
-const ImVec4 kYellow = {1, 0.82F, 0.3F, 1};
-const ImVec4 kBlue = {0.4F, 0.65F, 1, 1};
+constexpr ImU32 kRed = IM_COL32(255, 115, 115, 255);
+constexpr ImU32 kGreen = IM_COL32(115, 230, 140, 255);
+constexpr ImU32 kYellow = IM_COL32(255, 208, 77, 255);
+constexpr ImU32 kBlue = IM_COL32(102, 166, 255, 255);
 
-void text(const std::string& words, ImVec4 color = ImGui::GetStyleColorVec4(ImGuiCol_Text)) {
+void text(const std::string& words, ImU32 color = ImGui::GetColorU32(ImGuiCol_Text)) {
   ImGui::PushStyleColor(ImGuiCol_Text, color);
   ImGui::TextWrapped("%s", words.c_str());
   ImGui::PopStyleColor();
 }
 
-void faint(const std::string& words) {
-  text(words, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
-}
+void faint(const std::string& words) { text(words, ImGui::GetColorU32(ImGuiCol_TextDisabled)); }
 
 void begin_pane(const char* name, ImVec2 at, ImVec2 size, ImGuiWindowFlags flags = 0) {
   ImGui::SetNextWindowPos(at);
@@ -297,12 +295,12 @@ void Viewer::show_pixel(Pixel pixel) const {
     ImGui::TextDisabled("%s", name);
     for (int c = 0; c < 4; ++c) {
       const float value = image.at(x, y)[c];
-      const bool wrong =
-          judged && s.envelope &&
-          (s.envelope->flags[y * image.width() + x] & Envelope::kUnbounded) == 0 &&
-          !(value >= s.envelope->lo.at(x, y)[c] && value <= s.envelope->hi.at(x, y)[c]);
+      const bool wrong = judged && s.envelope &&
+                         (s.envelope->flags[y * image.width() + x] & Envelope::kUnbounded) == 0 &&
+                         (std::isnan(value) || value < s.envelope->lo.at(x, y)[c] ||
+                          value > s.envelope->hi.at(x, y)[c]);
       ImGui::TableNextColumn();
-      ImGui::TextColored(wrong ? kRed : ImGui::GetStyleColorVec4(ImGuiCol_Text),
+      ImGui::TextColored(ImColor(wrong ? kRed : ImGui::GetColorU32(ImGuiCol_Text)),
                          in_steps ? "%.4g" : "%.7g", in_steps ? 255 * value : value);
     }
   };

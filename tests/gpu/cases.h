@@ -10,7 +10,7 @@ namespace pixref::gpu {
 
 /// Seeded colour noise, and a depth that has a near block in front of a slope.
 inline Inputs noise(Size size, Format format = Format::rgba8) {
-  std::mt19937 random(7);
+  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): tests must repeat.
   const auto next = [&] { return static_cast<float>(random() % 1000) / 999; };
   Inputs inputs = {Image(size, format), Image(size, Format::r32f)};
   for (int y = 0; y < size.height; ++y) {
