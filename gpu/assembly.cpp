@@ -16,6 +16,7 @@ namespace {
 
 constexpr int kTileRun = 8;
 constexpr int kPlainRun = 4;
+constexpr int kShortRun = 2;
 
 std::string frame(std::string_view name) {
   return std::string(shader_files().at(formatted("frame/{}.glsl", name)));
@@ -36,10 +37,10 @@ std::string to_glsl(Size size) { return formatted("ivec2({}, {})", size.width, s
 
 class ComputeShader {
  public:
-  ComputeShader(const Plan& plan, const Stage& stage, bool windows)
+  ComputeShader(const Plan& plan, const Stage& stage, Runs runs)
       : passes_(std::span(plan.passes).subspan(stage.first, stage.roles.size())),
         stage_(stage),
-        has_windows_(windows) {
+        runs_(runs) {
     add_header();
     for (int k = 0; k < std::ssize(passes_); ++k) {
       add_kernel(k);
@@ -65,6 +66,7 @@ class ComputeShader {
     assembly_.text += formatted(pattern, arguments...);
   }
 
+  int length(int long_run) const { return runs_ == Runs::long_ones ? long_run : kShortRun; }
   bool has(Role role) const { return std::ranges::count(stage_.roles, role) > 0; }
 
   /// The farthest that the passes with this role read, if they read through windows.
@@ -73,7 +75,7 @@ class ComputeShader {
     for (size_t k = 0; k < passes_.size(); ++k) {
       if (stage_.roles[k] != role) continue;
       const std::optional<Size> reach = short_reach(passes_[k]);
-      if (!reach || !has_windows_) return std::nullopt;
+      if (!reach || runs_ == Runs::none) return std::nullopt;
       most = {std::max(most.width, reach->width), std::max(most.height, reach->height)};
     }
     return most;
@@ -81,8 +83,8 @@ class ComputeShader {
 
   void add_header() {
     const std::optional<Size> reach = reach_of(Role::gather);
-    if (reach) (reach->width > reach->height ? run_.width : run_.height) = kPlainRun;
-    if (has(Role::tile)) run_ = {1, kTiledRun};
+    if (reach) (reach->width > reach->height ? run_.width : run_.height) = length(kPlainRun);
+    if (has(Role::tile)) run_ = {1, length(kTiledRun)};
     assembly_.block = {kWorkGroup.width * run_.width, kWorkGroup.height * run_.height};
 
     add("#version 430 core\n{}", reach ? "#pragma optionNV(unroll all)\n" : "");
@@ -90,7 +92,7 @@ class ComputeShader {
     add("const ivec2 RUN = {};\n#define ENCODE_SRGB {:d}\n{}", to_glsl(run_),
         passes_.back().format == Format::srgb8, prelude(stage_.edge));
     if (has(Role::tile)) {
-      add("#define TILE_REACH {}\n#define TILE_RUN {}\n{}", reach.value().height, kTileRun,
+      add("#define TILE_REACH {}\n#define TILE_RUN {}\n{}", reach.value().height, length(kTileRun),
           frame("tile"));
     }
   }
@@ -113,7 +115,7 @@ class ComputeShader {
     const size_t number = entry->second;
     if (is_new) {
       const std::string image = anywhere(source);
-      const Size run = role == Role::tile ? Size{kTileRun, 1} : run_;
+      const Size run = role == Role::tile ? Size{length(kTileRun), 1} : run_;
       add("#define WINDOW(name) name##_{}\n#define SOURCE {}\n#define REACH {}\n"
           "#define COLUMNS {}\n#define ROWS {}\n{}",
           number, image, to_glsl(reach), run.width + 2 * reach.width, run.height + 2 * reach.height,
@@ -194,7 +196,7 @@ class ComputeShader {
 
   std::span<const Pass> passes_;
   const Stage& stage_;
-  bool has_windows_;
+  Runs runs_;
   Assembly assembly_;
   Size run_ = {1, 1};
   std::map<std::pair<Role, Source>, size_t> windows_;
@@ -218,8 +220,8 @@ Assembly assemble_fragment(const Pass& pass) {
   return assembly;
 }
 
-Assembly assemble_compute(const Plan& plan, const Stage& stage, bool windows) {
-  return ComputeShader(plan, stage, windows).take();
+Assembly assemble_compute(const Plan& plan, const Stage& stage, Runs runs) {
+  return ComputeShader(plan, stage, runs).take();
 }
 
 }  // namespace pixref::gpu

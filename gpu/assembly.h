@@ -20,9 +20,11 @@ struct Assembly {
 /// A GLSL 3.30 fragment shader. Its text does not depend on the pass's uniforms.
 Assembly assemble_fragment(const Pass& pass);
 
+/// How many adjacent pixels an invocation computes from one window of texels. Longer runs fetch
+/// less, and take longer to compile. With `none` there are no windows, and no fused stages.
+enum class Runs { none, short_ones, long_ones };
+
 /// A GLSL 4.30 compute shader. Whole-number uniforms become constants, so that loops unroll.
-/// Without `windows`, a filter computes one pixel in each invocation and compiles much sooner; the
-/// stage must then be a single pass.
-Assembly assemble_compute(const Plan& plan, const Stage& stage, bool windows);
+Assembly assemble_compute(const Plan& plan, const Stage& stage, Runs runs);
 
 }  // namespace pixref::gpu

@@ -83,11 +83,11 @@ struct Executor::State {
   std::vector<Step> steps;
   std::map<Source, std::shared_ptr<Surface>> surfaces;
 
-  void add_step(const Plan& plan, const Stage& stage, Keep keep) {
+  void add_step(const Plan& plan, const Stage& stage, Runs runs) {
     const Pass& pass = plan.passes[stage.last()];
     Step step = {.edge = stage.edge, .pass = stage.last()};
     if (path == Path::compute) {
-      step.assembly = assemble_compute(plan, stage, keep == Keep::result);
+      step.assembly = assemble_compute(plan, stage, runs);
       step.program = &context.program({{GL_COMPUTE_SHADER, step.assembly.text}});
     } else {
       step.assembly = assemble_fragment(pass);
@@ -146,9 +146,13 @@ Executor::Executor(Device& device, const Plan& plan, const Inputs& inputs, Path 
     throw CannotJudge("{} has no compute shaders; they need OpenGL 4.3", device.info().name);
   }
   const bool fused = path == Path::compute && keep == Keep::result;
+  // A software driver would spend longer compiling long runs than they save it.
+  const Runs runs = !fused                   ? Runs::none
+                    : device.info().software ? Runs::short_ones
+                                             : Runs::long_ones;
   const int shared_bytes = fused ? get_integer(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE) : 0;
   for (const Stage& stage : fuse(plan, fused ? kMaxFusedPasses : 1, shared_bytes)) {
-    state_->add_step(plan, stage, keep);
+    state_->add_step(plan, stage, runs);
     std::shared_ptr<Surface> surface;
     // The result gets a fresh surface, so that a pixel left unwritten shows as poison.
     if (keep == Keep::result && stage.last() + 1 < std::ssize(plan.passes)) {

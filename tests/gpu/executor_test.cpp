@@ -7,8 +7,10 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "gpu/fusion.h"
+#include "gpu/assembly.h"
 #include "gpu/kernel.h"
+#include "gpu/program.h"
+#include "gpu/texture.h"
 #include "tests/gpu/cases.h"
 
 namespace pixref::gpu {
@@ -83,6 +85,30 @@ TEST(Executor, FusedComputeShadersAgreeWithFragmentShaders) {
                                  render(device, plan, inputs, Path::compute)),
               filters ? 8e-3 : 1e-5)
         << chain.name() << ' ' << join(chain.assignments(), " ");
+  }
+}
+
+// The executor uses these only on hardware.
+TEST(Assembly, LongRunsAgreeWithFragmentShaders) {
+  Device device;
+  Context& context = device.context();
+  const Inputs inputs = noise({70, 53}, Format::rgba32f);
+  const Texture source(context, inputs.color);
+  for (const Chain& chain :
+       {Chain("bloom", {"edge=mirror"}), Chain("box-blur", {"axis=x"}), Chain("convolve")}) {
+    const Plan plan = chain.plan(inputs, Format::rgba32f);
+    const Assembly assembly = assemble_compute(plan, fuse(plan, 16, 32768).at(0), Runs::long_ones);
+    const Program& program = context.program({{GL_COMPUTE_SHADER, assembly.text}});
+    const Target target(context, plan.size(), plan.format());
+    target.begin();
+    for (const auto& [name, value] : assembly.uniforms) program.set(name, value.numbers);
+    program.set("target_size", {70, 53});
+    source.bind(0);
+    glBindImageTexture(0, target.texture().id(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA32F);
+    glDispatchCompute(70 / assembly.block.width + 1, 53 / assembly.block.height + 1, 1);
+    glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
+    EXPECT_LT(largest_difference(target.texture().read(), render(device, plan, inputs)), 1e-5)
+        << chain.name();
   }
 }
 
