@@ -1,11 +1,10 @@
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "core/error.h"
 #include "core/text.h"
 #include "gpu/user/script.h"
+#include "gpu/user/toml_reader.h"
 
 namespace pixref::gpu {
 namespace {
@@ -31,14 +30,13 @@ Blend blend_named(size_t index) {
           over ? Blend::Equation{one, one_minus_source_alpha} : Blend::Equation{zero, one}};
 }
 
-/// Reads one pipeline file strictly: an unknown key or a wrong type is an error with its line.
-class PipelineReader {
+class PipelineReader : TomlReader {
  public:
   PipelineReader(const fs::path& path, const dialects::ReadOptions& options, Script& script)
-      : path_(path), options_(options), script_(script) {}
+      : TomlReader(path), options_(options), script_(script) {}
 
   void read() {
-    const toml::table root = parse();
+    const toml::table root = parse(options_.open(path_).text);
     allow_only(root, {"version", "origin", "pass"});
     if (const toml::node* version = root.get("version");
         version && version->value<int>() != kFormatVersion) {
@@ -60,74 +58,6 @@ class PipelineReader {
   }
 
  private:
-  toml::table parse() const {
-    try {
-      return toml::parse(options_.open(path_).text);
-    } catch (const toml::parse_error& error) {
-      throw InputError("{}:{}: {}", path_.string(), error.source().begin.line, error.description());
-    }
-  }
-
-  std::string place(const toml::node& node) const {
-    return formatted("{}:{}", path_.string(), node.source().begin.line);
-  }
-  [[noreturn]] void fail(const toml::node& node, std::string_view what) const {
-    throw InputError("{}: {}", place(node), what);
-  }
-
-  void allow_only(const toml::table& table, const std::vector<std::string>& keys) const {
-    for (const auto& [key, node] : table) {
-      if (std::ranges::find(keys, key.str()) != keys.end()) continue;
-      fail(node, unknown_name("key", key.str(), keys).what());
-    }
-  }
-
-  std::string text(const toml::node& node) const {
-    if (!node.is_string()) fail(node, "this must be a string");
-    std::string value = node.as_string()->get();
-    if (std::ranges::any_of(value, [](unsigned char c) { return c < ' ' && c != '\n'; })) {
-      fail(node, "a backslash starts an escape in \"...\"; write the path with / or in '...'");
-    }
-    return value;
-  }
-
-  size_t choice(const toml::node& node, const std::vector<std::string>& words) const {
-    const auto found = std::ranges::find(words, text(node));
-    if (found == words.end()) fail(node, unknown_name("value", text(node), words).what());
-    return found - words.begin();
-  }
-
-  int whole(const toml::node& node, int least) const {
-    const std::optional<int> value = node.is_integer() ? node.value<int>() : std::nullopt;
-    if (!value || *value < least || *value > kMaxDraws) {
-      fail(node, formatted("this must be a whole number from {} to {}", least, kMaxDraws));
-    }
-    return *value;
-  }
-
-  const toml::array& array(const toml::node& node) const {
-    if (!node.is_array()) fail(node, "this must be an array");
-    return *node.as_array();
-  }
-
-  const toml::table& table(const toml::node& node) const {
-    if (!node.is_table()) fail(node, "this must be a table");
-    return *node.as_table();
-  }
-
-  fs::path beside(const toml::node& node) const {
-    return (path_.parent_path() / text(node)).lexically_normal();
-  }
-
-  std::string expression(const toml::node& node) const {
-    if (node.is_boolean()) return node.as_boolean()->get() ? "true" : "false";
-    if (node.is_number()) return formatted("{}", node.value_or(0.0));
-    if (!node.is_array()) return text(node);
-    std::vector<std::string> pieces;
-    for (const toml::node& element : *node.as_array()) pieces.push_back(expression(element));
-    return join(pieces, ", ");
-  }
-
   bool is_earlier_pass(const std::string& name) const {
     return std::ranges::find(script_.passes, name, &ScriptPass::name) != script_.passes.end();
   }
@@ -136,16 +66,17 @@ class PipelineReader {
   std::string picture(const toml::node& node) const {
     std::string name = text(node);
     if (name.starts_with('@')) return name;
-    return name.contains('.') && !is_earlier_pass(name) ? beside(node).string() : "@" + name;
+    return name.contains('.') && !is_earlier_pass(name) ? beside(name).string() : "@" + name;
   }
 
   dialects::ReadOptions options_for(const toml::table& entry) const {
     dialects::ReadOptions options = options_;
     options.passes.clear();
-    if (const toml::node* node = entry.get("vertex")) options.vertex = beside(*node);
+    if (const toml::node* node = entry.get("vertex")) options.vertex = beside(text(*node));
     if (const toml::node* node = entry.get("entry")) options.entry = text(*node);
     if (const toml::node* node = entry.get("passes")) {
-      for (const toml::node& pass : array(*node)) options.passes.push_back(whole(pass, 0));
+      for (const toml::node& pass : array(*node))
+        options.passes.push_back(whole(pass, 0, kMaxDraws));
     }
     if (const toml::node* node = entry.get("defines")) {
       for (const toml::node& define : array(*node)) {
@@ -160,13 +91,13 @@ class PipelineReader {
                {"shader", "name", "vertex", "entry", "passes", "defines", "scale", "repeat",
                 "blend", "onto", "format", "filter", "edge", "groups", "uniforms", "samplers"});
     if (!entry.contains("shader")) fail(entry, "a pass needs a shader");
-    const size_t first = script_.add_file(beside(*entry.get("shader")), options_for(entry));
+    const size_t first = script_.add_file(beside(text(*entry.get("shader"))), options_for(entry));
     for (ScriptPass& pass : std::span(script_.passes).subspan(first)) {
       read_target(entry, pass);
       read_inputs(entry, pass);
     }
     const toml::node* repeat = entry.get("repeat");
-    script_.run_from(first, repeat ? whole(*repeat, 1) : 1);
+    script_.run_from(first, repeat ? whole(*repeat, 1, kMaxDraws) : 1);
   }
 
   void read_target(const toml::table& entry, ScriptPass& pass) const {
@@ -214,7 +145,6 @@ class PipelineReader {
     }
   }
 
-  const fs::path& path_;
   const dialects::ReadOptions& options_;
   Script& script_;
 };

@@ -218,6 +218,7 @@ TEST_F(Glsl, FilesAsEditorsSaveThemDrawTheSame) {
   for (const char c : text) wide += {c, '\0'};
   EXPECT_TRUE(shows(draw("wide.frag", wide), flat({1, 1, 1, 1})));
   EXPECT_TRUE(refused([&] { load("empty.frag", ""); }, {"no main"}));
+  EXPECT_TRUE(refused([&] { load("cut.frag", "void main() { oops; }\nmediump"); }, {"cut.frag"}));
   EXPECT_TRUE(refused([&] { load("a.png", {"\x89PNG\0\0", 6}); }, {"not a text file"}));
 }
 

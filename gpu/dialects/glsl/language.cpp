@@ -195,6 +195,7 @@ void conform(Unit& unit, Stage stage, const Language& language, const Tokens& ex
         item = Item(std::move(item.tokens));
       }
     }
+    std::erase_if(unit.items, [](const Item& item) { return item.tokens.empty(); });
   }
 
   std::vector<Item> top = {Item(tokenize(language.version_line()))};
