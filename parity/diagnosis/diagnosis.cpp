@@ -194,6 +194,24 @@ std::optional<Cause> search_alone(const Evidence& evidence) {
   return inquiry.cause();
 }
 
+/// Whether the shader is wrong away from the borders of noise. If not, its kernel differs by no
+/// more than a GPU's bilinear weights do, and explains nothing.
+bool is_wrong_inside(const Evidence& evidence, Size size) {
+  Exhibit noise = {.inputs = load_input("@noise", {.size = size})};
+  noise.actual = evidence.shader(noise.inputs);
+  noise.bounds = evidence.reference->envelope(noise.inputs);
+  if (evidence.clamped) {
+    for (Image* image : {&noise.actual, &noise.bounds.lo, &noise.bounds.hi}) clamp_to_unit(*image);
+  }
+  const Image excess = excess_map(noise.actual, noise.bounds);
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) {
+      if (noise.counts(x, y, true) && excess.row<float>(y)[x] > 0) return true;
+    }
+  }
+  return false;
+}
+
 bool is_proven(const std::optional<Cause>& cause) { return cause && cause->proven; }
 
 std::optional<Cause> find_cause(const Evidence& evidence) {
@@ -210,7 +228,8 @@ std::optional<Cause> find_cause(const Evidence& evidence) {
                      ? compare_kernels(evidence.reference->picture, evidence.shader, size, {})
                      : compare_kernels(evidence.reference->picture, evidence.shader, kKernelSize,
                                        Size{2 * kKernelSize.width, 2 * kKernelSize.height});
-  if (!kernels) return cause;
+  if (!kernels || !is_wrong_inside(evidence, evidence.fixed_size ? size : kKernelSize))
+    return cause;
   if (is_proven(cause)) {
     kernels->kind = cause->kind;
     kernels->text = cause->text;
