@@ -53,6 +53,8 @@ Result SuiteRunner::judge(const Case& test) {
     options_.on_file(place->file);
     Rendition rendition = {shader, test.drawing};
     rendition.options.format = options.format.value_or(Format::rgba32f);
+    // Discarded pixels are stored too, and drivers round the default alpha of 0.5 either way.
+    rendition.options.poison = {1, 0, 1, 0.2F};
     return check_baseline(rendition, device_.info().name, *place, options, options_.update);
   }
   const auto& against = std::get<Against>(test.reference);

@@ -40,6 +40,8 @@ TEST_P(CompareMutants, GetTheRightVerdict) {
         mutant.options.profile.name != original.options.profile.name) {
       continue;
     }
+    // On a boundary the driver chooses the texel, so on some drivers these are real changes.
+    if (mutant.is_right() && mutant.description.starts_with("nearest sampling on")) continue;
     drawing.filter = mutant.filter.value_or(nearest ? gpu::Filter::nearest : gpu::Filter::linear);
     parity::CheckOptions options = mutant.options;
     options.diagnose = mutant.is_right();
