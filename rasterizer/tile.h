@@ -17,8 +17,8 @@ inline constexpr int kSubpixelBits = 8;
 inline constexpr int kPixel = 1 << kSubpixelBits;
 
 /// A tile's depth and colour stay in the first-level cache while its triangles are drawn.
-inline constexpr int kTileWidth = 64;
-inline constexpr int kTileHeight = 32;
+inline constexpr int kTileWidth = 128;
+inline constexpr int kTileHeight = 16;
 
 /// A vertex in window space.
 struct Corner {
@@ -45,6 +45,13 @@ struct PixelBox {
         top((std::max(a.y, std::max(b.y, c.y)) - kPixel / 2) >> kSubpixelBits) {}
 
   bool empty() const { return left > right || bottom > top; }
+
+  /// The same pixels, counted from (x, y).
+  PixelBox from(int x, int y) const {
+    PixelBox box = *this;
+    box.left -= x, box.right -= x, box.bottom -= y, box.top -= y;
+    return box;
+  }
 
   int left, right, bottom, top;
 };

@@ -1,5 +1,3 @@
-// Nearest and bilinear samples of a repeating rgba8 texture, a vector of pixels at a time.
-
 #pragma once
 
 #include "core/shot.h"
@@ -7,60 +5,73 @@
 
 namespace pixref::rasterizer::PIXREF_ISA {
 
-/// The texels at these indices. A whole batch of vectors goes through memory at once, because a
-/// vector load that follows scalar stores has to wait for them.
-template <size_t kCount>
-std::array<Color, kCount> fetch(const Image& texture, const std::array<Ints, kCount>& indices) {
-  std::array<int32_t, kCount * kLanes> lanes;
-  for (size_t i = 0; i < kCount; ++i) indices[i].store_unaligned(&lanes[i * kLanes]);
-  const int32_t* texels = texture.row<int32_t>(0).data();
-#pragma GCC unroll 64
-  for (size_t i = 0; i < lanes.size(); ++i) lanes[i] = texels[static_cast<uint32_t>(lanes[i])];
-  std::array<Color, kCount> colors;
-#pragma GCC unroll 4
-  for (size_t i = 0; i < kCount; ++i) {
-    const Ints packed = Ints::load_unaligned(&lanes[i * kLanes]);
-    colors[i] = {xsimd::to_float(packed & 0xFF), xsimd::to_float(packed & 0xFF00),
-                 xsimd::to_float(packed & 0xFF0000)};
-  }
-  return colors;
-}
+/// Nearest or bilinear samples of a repeating rgba8 texture, for `kCount` vectors of pixels: locate
+/// each, fetch, then take each filtered. Texels are fetched one at a time, and doing all of that in
+/// one stretch keeps the vector code from waiting on it.
+template <int kCount>
+class Sampler {
+ public:
+  Sampler(const Image& texture, Shot::Filter filter)
+      : texels_(texture.row<int32_t>(0).data()),
+        size_(texture.size()),
+        linear_(filter == Shot::Filter::linear) {}
 
-/// fetch and sample leave each channel where it was in the texel; this takes it to 0..1.
-inline constexpr std::array kToUnit = {1.0F / 0xFF, 1.0F / 0xFF00, 1.0F / 0xFF0000};
-
-inline Color mix(const Color& a, const Color& b, Floats t) {
-  return {a[0] + (b[0] - a[0]) * t, a[1] + (b[1] - a[1]) * t, a[2] + (b[2] - a[2]) * t};
-}
-
-/// One axis of a sample of a repeating texture: the two texels it lies between.
-struct Between {
-  Between(Floats coordinate, int size, float offset) {
-    Floats wrapped = coordinate - xsimd::floor(coordinate);
-    wrapped = xsimd::select(wrapped >= Floats(0), wrapped, Floats(0));  // Not a number.
-    const Floats position = wrapped * static_cast<float>(size) - offset;
-    const Floats whole = xsimd::floor(position);
-    fraction = position - whole;
-    first = xsimd::min(xsimd::to_int(whole), Ints(size - 1));
-    second = xsimd::select(first == Ints(size - 1), Ints(0), first + 1);
-    first = xsimd::select(first < Ints(0), Ints(size - 1), first);
+  void locate(int i, Floats u, Floats v) {
+    const Between x(u, size_.width, linear_);
+    const Between y(v, size_.height, linear_);
+    const Ints upper = y.first * size_.width;
+    const Ints lower = y.second * size_.width;
+    (upper + x.first).store_unaligned(&taps_[0][i * kLanes]);
+    (upper + x.second).store_unaligned(&taps_[1][i * kLanes]);
+    (lower + x.first).store_unaligned(&taps_[2][i * kLanes]);
+    (lower + x.second).store_unaligned(&taps_[3][i * kLanes]);
+    fractions_[i] = {x.fraction, y.fraction};
   }
 
-  Ints first;
-  Ints second;
-  Floats fraction;
+  void fetch() {
+    for (int tap = 0; tap < (linear_ ? 4 : 1); ++tap) {
+#pragma GCC unroll 8
+      for (int32_t& lane : taps_[tap]) lane = texels_[static_cast<uint32_t>(lane)];
+    }
+  }
+
+  Color filtered(int i) const {
+    const auto channel = [&](int32_t bits) {
+      const auto texel = [&](int tap) {
+        return xsimd::to_float(Ints::load_unaligned(&taps_[tap][i * kLanes]) & bits);
+      };
+      const auto mix = [](Floats a, Floats b, Floats t) { return a + (b - a) * t; };
+      const auto [x, y] = fractions_[i];
+      return (linear_ ? mix(mix(texel(0), texel(1), x), mix(texel(2), texel(3), x), y) : texel(0)) *
+             (1.0F / static_cast<float>(bits));
+    };
+    return {channel(0xFF), channel(0xFF00), channel(0xFF0000)};
+  }
+
+ private:
+  /// One axis of a sample: the two texels that it lies between.
+  struct Between {
+    Between(Floats coordinate, int size, bool linear) {
+      Floats wrapped = coordinate - xsimd::floor(coordinate);
+      wrapped = xsimd::select(wrapped >= Floats(0), wrapped, Floats(0));  // Not a number.
+      const Floats position = wrapped * static_cast<float>(size) - (linear ? 0.5F : 0.0F);
+      const Floats whole = xsimd::floor(position);
+      fraction = position - whole;
+      first = xsimd::min(xsimd::to_int(whole), Ints(size - 1));
+      second = xsimd::select(first == Ints(size - 1), Ints(0), first + 1);
+      first = xsimd::select(first < Ints(0), Ints(size - 1), first);
+    }
+
+    Ints first;
+    Ints second;
+    Floats fraction;
+  };
+
+  const int32_t* texels_;
+  Size size_;
+  bool linear_;
+  std::array<std::array<int32_t, kCount * kLanes>, 4> taps_;  ///< Indices, and then their texels.
+  std::array<std::array<Floats, 2>, kCount> fractions_;
 };
-
-inline Color sample(const Image& texture, Floats u, Floats v, Shot::Filter filter) {
-  const float offset = filter == Shot::Filter::linear ? 0.5F : 0;
-  const Between x(u, texture.width(), offset);
-  const Between y(v, texture.height(), offset);
-  const Ints upper = y.first * texture.width();
-  if (filter == Shot::Filter::nearest) return fetch<1>(texture, {upper + x.first})[0];
-  const Ints lower = y.second * texture.width();
-  const auto [a, b, c, d] =
-      fetch<4>(texture, {upper + x.first, upper + x.second, lower + x.first, lower + x.second});
-  return mix(mix(a, b, x.fraction), mix(c, d, x.fraction), y.fraction);
-}
 
 }  // namespace pixref::rasterizer::PIXREF_ISA

@@ -19,8 +19,10 @@ namespace {
 constexpr int kBlockWidth = 4;
 constexpr int kBlockHeight = kLanes / kBlockWidth;
 constexpr int kBlocksAcross = kTileWidth / kBlockWidth;
-constexpr int kBlocks = kBlocksAcross * (kTileHeight / kBlockHeight);
+constexpr int kBlockRows = kTileHeight / kBlockHeight;
+constexpr int kBlocks = kBlocksAcross * kBlockRows;
 
+constexpr std::array<int32_t, 16> kLane = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 constexpr std::array<int32_t, 16> kLaneX = {0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
 constexpr std::array<int32_t, 16> kLaneY = {0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
 
@@ -49,6 +51,17 @@ class EdgeFunction {
   /// E / 256 in full: in proportion to the barycentric weight of the opposite corner.
   Floats weight(Ints value) const { return xsimd::to_float(value) + left_out_; }
 
+  /// Narrows first..last to the pixels that may be inside, in the blocks that start at rows `y`.
+  void narrow(Ints y, Floats& first, Floats& last) const {
+    const Floats best =
+        xsimd::to_float(start_ + per_y_ * (per_y_ > 0 ? y + (kBlockHeight - 1) : y));
+    const auto crossing = [&] { return best / static_cast<float>(-per_x_); };
+    constexpr float kMargin = 1.0F / 1024;  // For rounding.
+    if (per_x_ > 0) first = xsimd::max(first, crossing() + (1 - kMargin));
+    if (per_x_ < 0) last = xsimd::min(last, crossing() + kMargin);
+    if (per_x_ == 0) last = xsimd::select(best < Floats(0), Floats(-kBlockWidth), last);
+  }
+
  private:
   static constexpr int64_t kFar = 1 << 30;
   static_assert(int64_t{kMaxImageSide} * kPixel * (kTileWidth + kTileHeight) < kFar);
@@ -57,6 +70,44 @@ class EdgeFunction {
   int32_t per_y_;
   int32_t start_;
   float left_out_;
+};
+
+/// The blocks of a tile that a triangle may touch: for each row, a run of columns.
+class Footprint {
+ public:
+  /// `box` is counted from the tile's first pixel.
+  Footprint(const PixelBox& box, const EdgeFunction& a, const EdgeFunction& b,
+            const EdgeFunction& c)
+      : first_row(std::max(box.bottom, 0) / kBlockHeight),
+        last_row(std::min(box.top, kTileHeight - 1) / kBlockHeight),
+        left_(std::max(box.left, 0)),
+        right_(std::min(box.right, kTileWidth - 1)),
+        narrowed_(right_ - left_ >= 3 * kBlockWidth) {
+    // Half of a bounding box is empty, but in a small one that costs less than finding out where.
+    for (int row = 0; row < kBlockRows && narrowed_; row += kLanes) {
+      const Ints y = (Ints::load_unaligned(kLane.data()) + row) * kBlockHeight;
+      Floats first(left_);
+      Floats last(right_);
+      a.narrow(y, first, last);
+      b.narrow(y, first, last);
+      c.narrow(y, first, last);
+      xsimd::to_int(xsimd::min(first, Floats(kTileWidth))).store_unaligned(&firsts_[row]);
+      xsimd::to_int(xsimd::max(last, Floats(-kBlockWidth))).store_unaligned(&lasts_[row]);
+    }
+  }
+
+  int first_column(int row) const { return (narrowed_ ? firsts_[row] : left_) / kBlockWidth; }
+  int last_column(int row) const { return (narrowed_ ? lasts_[row] : right_) / kBlockWidth; }
+
+  int first_row;
+  int last_row;
+
+ private:
+  int left_;
+  int right_;
+  bool narrowed_;
+  std::array<int32_t, std::max(kBlockRows, kLanes)> firsts_;
+  std::array<int32_t, std::max(kBlockRows, kLanes)> lasts_;
 };
 
 /// A value that is linear in the weights of a triangle's second and third corners.
@@ -78,6 +129,16 @@ struct Block {
 struct Lookup {
   Floats u, v, texture;
 };
+
+/// The highest index of a texture that is still wanted, or kNoTexture.
+int last_texture(std::span<const Lookup> lookups) {
+  Floats last(kNoTexture);
+  for (const Lookup& lookup : lookups) last = xsimd::max(last, lookup.texture);
+  if (!xsimd::any(last >= Floats(0))) return kNoTexture;
+  std::array<float, kLanes> lanes;
+  last.store_unaligned(lanes.data());
+  return static_cast<int>(std::ranges::max(lanes));
+}
 
 void to_r32f(const Block& block, float* pixels) { block.depth.store_unaligned(pixels); }
 
@@ -162,23 +223,19 @@ class Tile {
       write(lookups_[index].texture, static_cast<float>(texture));
     };
 
-    const PixelBox box(a, b, c);
-    const int first_column = std::max(box.left - left_, 0) / kBlockWidth;
-    const int last_column = std::min(box.right - left_, kTileWidth - 1) / kBlockWidth;
-    const int first_row = std::max(box.bottom - bottom_, 0) / kBlockHeight;
-    const int last_row = std::min(box.top - bottom_, kTileHeight - 1) / kBlockHeight;
-    const Ints x = Ints::load_unaligned(kLaneX.data()) + first_column * kBlockWidth;
-    for (int row = first_row; row <= last_row; ++row) {
+    const Footprint footprint(PixelBox(a, b, c).from(left_, bottom_), facing_a, facing_b, facing_c);
+    for (int row = footprint.first_row; row <= footprint.last_row; ++row) {
+      const int first = footprint.first_column(row);
+      const int last = footprint.last_column(row);
+      const Ints x = Ints::load_unaligned(kLaneX.data()) + first * kBlockWidth;
       const Ints y = Ints::load_unaligned(kLaneY.data()) + row * kBlockHeight;
       Ints ea = facing_a.at(x, y);
       Ints eb = facing_b.at(x, y);
       Ints ec = facing_c.at(x, y);
-      for (int column = first_column; column <= last_column; ++column) {
+      for (int column = first; column <= last; ++column) {
         // The sign bit of the three together is set if any of them is negative.
         const auto covered = xsimd::to_float(ea | eb | ec) >= Floats(0);
-        if (xsimd::any(covered)) {
-          shade(row * kBlocksAcross + column, covered, facing_b.weight(eb), facing_c.weight(ec));
-        }
+        shade(row * kBlocksAcross + column, covered, facing_b.weight(eb), facing_c.weight(ec));
         ea += facing_a.block_step();
         eb += facing_b.block_step();
         ec += facing_c.block_step();
@@ -188,56 +245,75 @@ class Tile {
 
   /// Multiplies each pixel's colour by its texture.
   void apply_textures() {
-    for (int i = 0; i < kBlocks && textured_; ++i) {
-      Lookup& lookup = lookups_[i];
-      // One round for each texture in the block; there is seldom a second.
-      while (xsimd::any(lookup.texture >= Floats(0))) {
-        std::array<float, kLanes> lanes;
-        lookup.texture.store_unaligned(lanes.data());
-        const float texture = *std::ranges::find_if(lanes, [](float lane) { return lane >= 0; });
-        const auto uses_it = lookup.texture == Floats(texture);
-        const Color texel = sample(job_.textures[static_cast<size_t>(texture)], lookup.u, lookup.v,
-                                   job_.shot.filter);
-#pragma GCC unroll 3
-        for (int channel = 0; channel < 3; ++channel) {
-          blocks_[i].color[channel] *=
-              xsimd::select(uses_it, texel[channel] * kToUnit[channel], Floats(1));
+    for (int first = 0; first < kBlocks && textured_; first += kBlocksAcross) {
+      const std::span lookups = std::span(lookups_).subspan(first).first<kBlocksAcross>();
+      // One round for each texture in a row of blocks; there is seldom a second.
+      for (int texture = 0; (texture = last_texture(lookups)) != kNoTexture;) {
+        Sampler<kBlocksAcross> sampler(job_.textures[texture], job_.shot.filter);
+        for (int i = 0; i < kBlocksAcross; ++i) sampler.locate(i, lookups[i].u, lookups[i].v);
+        sampler.fetch();
+        for (int i = 0; i < kBlocksAcross; ++i) {
+          const auto uses_it = lookups[i].texture == Floats(texture);
+          const Color texel = sampler.filtered(i);
+          Color& color = blocks_[first + i].color;
+          color = {xsimd::select(uses_it, color[0] * texel[0], color[0]),
+                   xsimd::select(uses_it, color[1] * texel[1], color[1]),
+                   xsimd::select(uses_it, color[2] * texel[2], color[2])};
+          lookups[i].texture = xsimd::select(uses_it, Floats(kNoTexture), lookups[i].texture);
         }
-        lookup.texture = xsimd::select(uses_it, Floats(kNoTexture), lookup.texture);
       }
     }
   }
 
   void store() const {
-    store([this](int index) -> const Block& { return blocks_[index]; });
-  }
-  /// For a tile that has no triangles, in place of all the above.
-  void store_background() const {
-    store([block = background()](int) { return block; });
-  }
-
- private:
-  template <class BlockAt>
-  void store(const BlockAt& block_at) const {
-    store<float, to_r32f>(job_.frame.depth, block_at);
+    store<float, to_r32f>(job_.frame.depth);
     if (job_.frame.color.format() == Format::rgba8) {
-      store<int32_t, to_rgba8>(job_.frame.color, block_at);
+      store<int32_t, to_rgba8>(job_.frame.color);
     } else {
-      store<Rgba, to_rgba32f>(job_.frame.color, block_at);
+      store<Rgba, to_rgba32f>(job_.frame.color);
     }
   }
 
-  /// Turns blocks into rows. An Image starts with the top row, and window space with the bottom.
-  template <class Pixel, void convert(const Block&, Pixel*), class BlockAt>
-  void store(Image& image, const BlockAt block_at) const {
+  /// For a tile that has no triangles, in place of all the above.
+  void store_background() const {
+    fill<float, to_r32f>(job_.frame.depth);
+    if (job_.frame.color.format() == Format::rgba8) {
+      fill<int32_t, to_rgba8>(job_.frame.color);
+    } else {
+      fill<Rgba, to_rgba32f>(job_.frame.color);
+    }
+  }
+
+ private:
+  /// An Image starts with the top row, and window space with the bottom.
+  template <class Pixel>
+  Pixel* row_of(Image& image, int y) const {
+    return &image.row<Pixel>(image.height() - 1 - bottom_ - y)[left_];
+  }
+
+  template <class Pixel, void convert(const Block&, Pixel*)>
+  void fill(Image& image) const {
+    std::array<Pixel, kLanes> pixels;
+    convert(background(), pixels.data());
+    for (int y = 0; y < height_; ++y) {
+      Pixel* row = row_of<Pixel>(image, y);
+      int x = 0;
+      for (; x + kLanes <= width_; x += kLanes) std::memcpy(row + x, &pixels, sizeof(pixels));
+      std::fill(row + x, row + width_, pixels[0]);
+    }
+  }
+
+  /// Turns blocks into rows.
+  template <class Pixel, void convert(const Block&, Pixel*)>
+  void store(Image& image) const {
     const ptrdiff_t up = -image.width();
     for (int y = 0; y < height_; y += kBlockHeight) {
-      Pixel* row = &image.row<Pixel>(image.height() - 1 - bottom_ - y)[left_];
+      Pixel* row = row_of<Pixel>(image, y);
       const int first = y / kBlockHeight * kBlocksAcross;
       const int whole_blocks = y + kBlockHeight <= height_ ? width_ / kBlockWidth : 0;
       for (int column = 0; column < whole_blocks; ++column) {
         std::array<Pixel, kLanes> pixels;
-        convert(block_at(first + column), pixels.data());
+        convert(blocks_[first + column], pixels.data());
 #pragma GCC unroll 4
         for (int i = 0; i < kBlockHeight; ++i) {
           std::memcpy(row + i * up + column * kBlockWidth, &pixels[i * kBlockWidth],
@@ -246,7 +322,7 @@ class Tile {
       }
       for (int x = whole_blocks * kBlockWidth; x < width_; x += kBlockWidth) {
         std::array<Pixel, kLanes> pixels;
-        convert(block_at(first + x / kBlockWidth), pixels.data());
+        convert(blocks_[first + x / kBlockWidth], pixels.data());
         for (int i = 0; i < kLanes; ++i) {
           if (x + kLaneX[i] >= width_ || y + kLaneY[i] >= height_) continue;
           row[kLaneY[i] * up + x + kLaneX[i]] = pixels[i];
