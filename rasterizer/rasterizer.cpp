@@ -26,6 +26,8 @@ namespace {
 
 /// Smaller shares of vertices or triangles cost more to hand out than to do.
 constexpr size_t kGrain = 2048;
+/// A large mesh does not fit in the cache, so its vertices are asked for this many items early.
+constexpr size_t kLookAhead = 48;
 
 int tiles_across(Size size) { return (size.width + kTileWidth - 1) / kTileWidth; }
 int tile_count(Size size) {
@@ -162,7 +164,11 @@ void Rasterizer::run(const Mesh& mesh, const VertexSource& shade, const Shot& sh
         const size_t begin = std::max(part.first, triangles * batch / batches_.size());
         const size_t end =
             std::min(part.first + part.count, triangles * (batch + 1) / batches_.size());
-        for (size_t i = begin; i < end; ++i) binner.add(mesh.triangles[i], part.texture, shade);
+        for (size_t i = begin; i < end; ++i) {
+          if (i + kLookAhead < end)
+            __builtin_prefetch(&corners_[mesh.triangles[i + kLookAhead][2]]);
+          binner.add(mesh.triangles[i], part.texture, shade);
+        }
       }
     });
 
@@ -179,7 +185,11 @@ void Rasterizer::run(const Mesh& mesh, const VertexSource& shade, const Shot& sh
 
 void Rasterizer::draw(const Mesh& mesh, const Shot& shot, Frame& frame) {
   const VertexStage stage(shot);
-  run(mesh, [&](size_t i) { return stage(mesh.vertices[i]); }, shot, frame);
+  const auto shade = [&](size_t i) {
+    if (i + kLookAhead < mesh.vertices.size()) __builtin_prefetch(&mesh.vertices[i + kLookAhead]);
+    return stage(mesh.vertices[i]);
+  };
+  run(mesh, shade, shot, frame);
 }
 
 void Rasterizer::draw(const Mesh& mesh, std::span<const ShadedVertex> shaded, const Shot& shot,

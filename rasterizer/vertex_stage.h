@@ -19,7 +19,7 @@ class VertexStage {
   ShadedVertex operator()(const Vertex& vertex) const;
 
  private:
-  glm::vec4 clip_position(glm::vec3 position) const;
+  glm::vec4 clip_position(const glm::vec3& position) const;
 
   Snap snap_;
   Light light_;
@@ -45,8 +45,9 @@ inline float snapped(float value, float grid, Snap::Rounding rounding) {
   std::unreachable();
 }
 
-inline glm::vec4 VertexStage::clip_position(glm::vec3 position) const {
-  glm::vec4 p = before_snap_ * glm::vec4(position, 1);
+inline glm::vec4 VertexStage::clip_position(const glm::vec3& position) const {
+  const glm::mat4& m = before_snap_;
+  glm::vec4 p = (m[0] * position.x + m[1] * position.y) + (m[2] * position.z + m[3]);
   if (snap_.grid > 0 && snap_.space != Snap::Space::screen) {
     const auto snap = [&](float value) { return snapped(value, snap_.grid, snap_.rounding); };
     p = {snap(p.x), snap(p.y), snap(p.z), p.w};

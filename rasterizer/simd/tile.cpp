@@ -362,7 +362,13 @@ class Tile {
     const auto corner = [&](uint32_t i) -> const Corner& {
       return i < job.corners.size() ? job.corners[i] : batch.cut[i - job.corners.size()];
     };
-    for (const auto& [a, b, c, texture] : batch.bins[index]) {
+    const std::span triangles = batch.bins[index];
+    for (size_t i = 0; i < triangles.size(); ++i) {
+      if (const size_t soon = i + 16; soon < triangles.size()) {
+        __builtin_prefetch(&corner(triangles[soon].b));
+        __builtin_prefetch(&corner(triangles[soon].c));
+      }
+      const auto [a, b, c, texture] = triangles[i];
       tile.draw(corner(a), corner(b), corner(c), texture);
     }
   }
