@@ -97,7 +97,8 @@ Shot plan_shot(const Mesh& mesh, const Settings& settings, Size size) {
     const glm::vec3 over_the_shoulder = glm::normalize(glm::vec3(-0.45F, 0.6F, 0.66F));
     shot.light = {.direction = glm::transpose(glm::mat3(shot.view)) * over_the_shoulder,
                   .ambient = {0.24F, 0.27F, 0.34F},
-                  .diffuse = {0.76F, 0.71F, 0.6F}};
+                  .diffuse = {0.76F, 0.71F, 0.6F},
+                  .fill = {0.36F, 0.4F, 0.48F}};
   }
   return shot;
 }

@@ -18,11 +18,13 @@ struct Snap {
   glm::vec2 resolution{320, 240};  ///< Cells across the viewport; replaces `grid` on the screen.
 };
 
-/// A surface's colour is multiplied by ambient + diffuse · max(normal · direction, 0).
+/// With d = normal · direction, a surface's colour is multiplied by
+/// ambient + diffuse · max(d, 0) + fill · max(−d, 0).
 struct Light {
   glm::vec3 direction{0, 0, 1};  ///< Towards the light, in world space.
   glm::vec3 ambient{1};
   glm::vec3 diffuse{0};
+  glm::vec3 fill{0};  ///< From the other side. It gives shape to a mesh that is inside out.
 };
 
 /// All that a draw needs apart from the mesh: what an engine would set as uniforms and state.

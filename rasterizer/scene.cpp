@@ -80,7 +80,7 @@ class SceneBuilder {
       }
     }
     add_ring(
-        6, [](float, float v) { return vec2(kSkyRadius * (1 - v), -0.02F); },
+        6, [](float, float v) { return vec2(kSkyRadius * (1 - v), -0.12F); },
         [&](vec3 p) { return lit(p, {0, 1, 0}, {vec3(0.5F, 0.49F, 0.5F)}).color; });
   }
 
@@ -91,7 +91,7 @@ class SceneBuilder {
           const float ridge = 1 + 0.4F * std::sin(9 * angle + phase) +
                               0.2F * std::sin(23 * angle + 2 * phase) +
                               0.08F * std::sin(52 * angle);
-          return vec2(radius, (1 - v) * height * ridge - 0.1F);
+          return vec2(radius, (1 - v) * height * ridge - 0.2F);
         },
         [=](vec3 p) { return glm::mix(kHaze, color, std::min(p.y / height + 0.25F, 1.0F)); });
   }
@@ -101,7 +101,7 @@ class SceneBuilder {
         24,
         [](float, float v) {
           const float elevation = (1 - v) * (1 - v) * glm::half_pi<float>();
-          return kSkyRadius * vec2(std::cos(elevation), std::sin(elevation)) - vec2(0, 0.1F);
+          return kSkyRadius * vec2(std::cos(elevation), std::sin(elevation)) - vec2(0, 0.2F);
         },
         [](vec3 p) { return sky(p.y / kSkyRadius); });
   }

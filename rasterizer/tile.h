@@ -49,7 +49,10 @@ struct PixelBox {
   /// The same pixels, counted from (x, y).
   PixelBox from(int x, int y) const {
     PixelBox box = *this;
-    box.left -= x, box.right -= x, box.bottom -= y, box.top -= y;
+    box.left -= x;
+    box.right -= x;
+    box.bottom -= y;
+    box.top -= y;
     return box;
   }
 

@@ -62,10 +62,11 @@ inline glm::vec4 VertexStage::clip_position(const glm::vec3& position) const {
 
 inline ShadedVertex VertexStage::operator()(const Vertex& vertex) const {
   const glm::vec3 normal = glm::normalize(normal_matrix_ * vertex.normal);
-  const float facing = std::max(glm::dot(normal, light_.direction), 0.0F);
-  return {.position = clip_position(vertex.position),
-          .color = vertex.color * (light_.ambient + light_.diffuse * facing),
-          .uv = vertex.uv};
+  const float facing = glm::dot(normal, light_.direction);
+  const glm::vec3 light = light_.ambient + light_.diffuse * std::max(facing, 0.0F) +
+                          light_.fill * std::max(-facing, 0.0F);
+  return {
+      .position = clip_position(vertex.position), .color = vertex.color * light, .uv = vertex.uv};
 }
 
 }  // namespace pixref::rasterizer

@@ -127,6 +127,7 @@ void set_uniforms(const Program& program, const Shot& shot) {
   set("light_direction", shot.light.direction);
   set("ambient", shot.light.ambient);
   set("diffuse", shot.light.diffuse);
+  set("fill", shot.light.fill);
 }
 
 }  // namespace

@@ -85,7 +85,10 @@ class MeshCheck {
       result.cause = cause_;
       result.reproduce = reproduce();
       // Vertices can be off by too little to change a pixel.
-      if (result.total.matches()) result.shown.reset(), result.pictures.reset();
+      if (result.total.matches()) {
+        result.shown.reset();
+        result.pictures.reset();
+      }
       return result;
     }
     result.notes.push_back(formatted("{} vertices are in place", vertices_));

@@ -194,8 +194,10 @@ std::optional<size_t> find_wrong_attribute(const Mesh& mesh, const Shot& shot,
     const dvec3 normal = normal_matrix * dvec3(vertex.normal);
     const double cancellation =
         glm::length(magnitudes * glm::abs(dvec3(vertex.normal))) / glm::length(normal);
-    const double facing = std::max(glm::dot(glm::normalize(normal), dvec3(light.direction)), 0.0);
-    const dvec3 lit = dvec3(vertex.color) * (dvec3(light.ambient) + dvec3(light.diffuse) * facing);
+    const double facing = glm::dot(glm::normalize(normal), dvec3(light.direction));
+    const dvec3 lit =
+        dvec3(vertex.color) *
+        (dvec3(light.ambient) + dvec3(facing > 0 ? light.diffuse : light.fill) * std::abs(facing));
     const double allowed = roundings * cancellation *
                            glm::length(dvec3(vertex.color * (light.ambient + light.diffuse)));
     // A GPU may flush a denormal to 0.

@@ -9,7 +9,7 @@ uniform mat4 model, view, projection;
 uniform mat3 normal_matrix;
 uniform float grid;
 uniform vec2 resolution;
-uniform vec3 light_direction, ambient, diffuse;
+uniform vec3 light_direction, ambient, diffuse, fill;
 
 // round() may go either way at a tie, so each rule is spelt out.
 vec3 whole(vec3 cells) {
@@ -34,6 +34,7 @@ void main() {
     p.xy = whole(vec3(p.xy / p.w / cell, 0.0)).xy * cell * p.w;
   }
 
-  float facing = max(dot(normalize(normal_matrix * normal), light_direction), 0.0);
-  emit(p, albedo * (ambient + diffuse * facing), texcoord);
+  float facing = dot(normalize(normal_matrix * normal), light_direction);
+  vec3 light = ambient + diffuse * max(facing, 0.0) + fill * max(-facing, 0.0);
+  emit(p, albedo * light, texcoord);
 }
