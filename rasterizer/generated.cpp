@@ -17,7 +17,8 @@ Mesh chequered(Mesh mesh) {
   Image texture({kSide, kSide}, Format::rgba8);
   for (int y = 0; y < kSide; ++y) {
     for (int x = 0; x < kSide; ++x) {
-      const float along = static_cast<float>(x / 2 + y) / (1.5F * kSide);
+      const int diagonal = x / 2 + y;
+      const float along = static_cast<float>(diagonal) / (1.5F * kSide);
       const glm::vec3 color =
           (x / kSquare + y / kSquare) % 2 == 0
               ? glm::vec3(0.98F, 0.94F, 0.85F)

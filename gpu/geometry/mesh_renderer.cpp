@@ -122,7 +122,7 @@ void set_uniforms(const Program& program, const Shot& shot) {
   set("view", shot.view);
   set("projection", shot.projection);
   set("normal_matrix", glm::transpose(glm::inverse(glm::mat3(shot.model))));
-  set("grid", shot.snap.grid);
+  program.set("grid", {shot.snap.grid});
   set("resolution", shot.snap.resolution);
   set("light_direction", shot.light.direction);
   set("ambient", shot.light.ambient);

@@ -21,10 +21,11 @@ using Variant = std::vector<std::string>;
 
 /// Between them, every space, rounding, mapping, filter and kind of culling, and a cut by the near
 /// plane.
-const std::vector<Variant> kBuiltinVariants = {
-    {"space=world", "rounding=half-even", "cull=back", "texture-filter=nearest"},
-    {"space=view", "rounding=floor", "cull=front"},
-    {"space=screen", "resolution=40,30", "mapping=affine", "camera=0.6,0.7,1.3", "near=0.5"}};
+std::vector<Variant> builtin_variants() {
+  return {{"space=world", "rounding=half-even", "cull=back", "texture-filter=nearest"},
+          {"space=view", "rounding=floor", "cull=front"},
+          {"space=screen", "resolution=40,30", "mapping=affine", "camera=0.6,0.7,1.3", "near=0.5"}};
+}
 
 Variant moved(const Mesh& mesh, Variant variant = {}) {
   const glm::vec3 shift = glm::vec3(0.037F, -0.021F, 0.013F) * std::min(mesh.span(), 1e9F);
@@ -66,7 +67,7 @@ class MeshCheck {
       variants.push_back(moved(mesh_));
     }
     if (with_builtin_variants) {
-      for (const Variant& variant : kBuiltinVariants) variants.push_back(moved(mesh_, variant));
+      for (const Variant& variant : builtin_variants()) variants.push_back(moved(mesh_, variant));
     }
     return std::ranges::all_of(variants, [&](const Variant& variant) { return run(variant); });
   }
