@@ -123,7 +123,7 @@ Revision::Revision(const fs::path& folder, const std::string& name)
 fs::path Revision::relative(const fs::path& path) const {
   std::error_code error;
   const fs::path whole = fs::absolute(path, error);
-  const fs::path plain = whole.lexically_normal().lexically_relative(root_);
+  fs::path plain = whole.lexically_normal().lexically_relative(root_);
   if (!is_outside(plain)) return plain;
   // The way to the repository may lead through a link.
   return fs::weakly_canonical(whole, error).lexically_relative(root_);

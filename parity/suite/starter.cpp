@@ -177,7 +177,7 @@ StarterSuite starter_suite(gpu::Device& device, const fs::path& folder,
     } catch (const Error& error) {
       const std::string reason = error.what();
       if (!is_ambiguous(path))
-        failures[path] = reason.contains(file) ? reason : file + ": " + reason;
+        failures[path] = reason.contains(file) ? reason : formatted("{}: {}", file, reason);
     }
   }
   for (const auto& [path, reason] : failures) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -216,7 +217,7 @@ class SuiteReader : gpu::TomlReader {
   double number(const toml::node& node, double least, double most) {
     const bool swept = node.is_string() && text(node).contains('{');
     const std::optional<double> value = swept ? parse_number(word(node)) : node.value<double>();
-    if (node.is_boolean() || !value || !(*value >= least && *value <= most)) {
+    if (node.is_boolean() || !value || std::isnan(*value) || *value < least || *value > most) {
       fail(node, formatted("this must be a number from {:g} to {:g}", least, most));
     }
     return *value;
