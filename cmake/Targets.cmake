@@ -31,6 +31,8 @@ function(pixref_simd_sources target)
     add_library(${target}_${isa} OBJECT ${sources})
     target_compile_definitions(${target}_${isa} PRIVATE PIXREF_ISA=${isa})
     target_compile_options(${target}_${isa} PRIVATE ${flags_${isa}} -ffp-contract=fast -fno-math-errno)
+    # Flattened and instrumented, one of these files takes minutes to compile.
+    target_compile_options(${target}_${isa} PRIVATE $<$<CONFIG:Sanitize>:-fno-inline>)
     target_include_directories(${target}_${isa} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
     target_link_libraries(${target}_${isa} PRIVATE pixref::core xsimd TBB::tbb)
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_${isa}>)

@@ -7,7 +7,8 @@ add_library(pixref_cpu_scalar OBJECT simd/fast_pipeline.cpp simd/codec.cpp simd/
                                      simd/byte_stages.cpp
                                      simd/pixel_row.cpp simd/sliding_window.cpp simd/resampler.cpp simd/scalar/trace.cpp)
 target_compile_definitions(pixref_cpu_scalar PRIVATE PIXREF_ISA=scalar PIXREF_ONE_LANE)
-target_compile_options(pixref_cpu_scalar PRIVATE -fno-tree-vectorize -fno-math-errno)
+target_compile_options(pixref_cpu_scalar PRIVATE -fno-tree-vectorize -fno-math-errno
+                                                 $<$<CONFIG:Sanitize>:-fno-inline>)
 target_include_directories(pixref_cpu_scalar PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(pixref_cpu_scalar PRIVATE pixref::core)
 target_sources(pixref_cpu PRIVATE $<TARGET_OBJECTS:pixref_cpu_scalar>)

@@ -24,7 +24,8 @@ std::string share(int64_t part, int64_t whole) {
 
 std::string describe_worst(const WorstPixel& worst, Format format) {
   const auto shown = [&](const Rgba& pixel) {
-    const float value = pixel[worst.channel];
+    // A bound of 0 is widened by the denormals, which would only puzzle.
+    const float value = std::abs(pixel[worst.channel]) < 1e-37F ? 0 : pixel[worst.channel];
     if (format != Format::rgba8 && format != Format::srgb8) return formatted("{:.7g}", value);
     const bool encoded = format == Format::srgb8 && worst.channel < 3;
     return formatted("{:.0f}", 255 * (encoded ? linear_to_srgb(value) : value));
