@@ -27,12 +27,16 @@ function(pixref_simd_sources target)
   set(flags_avx2 -mavx2 -mfma -mf16c -mbmi2)
   set(flags_avx512 ${flags_avx2} -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl
                    -mavx512ifma -mavx512vbmi)
+  # Instrumented, these files take minutes each to compile unless nothing is inlined, and then they
+  # run 70 times slower. So the sanitizers watch the portable copy, which the tests also run.
+  set(sanitize_portable -fno-inline)
+  set(sanitize_avx2 -O2 -g0 -fno-sanitize=all -U_GLIBCXX_ASSERTIONS)
+  set(sanitize_avx512 ${sanitize_avx2})
   foreach(isa IN LISTS sets)
     add_library(${target}_${isa} OBJECT ${sources})
     target_compile_definitions(${target}_${isa} PRIVATE PIXREF_ISA=${isa})
     target_compile_options(${target}_${isa} PRIVATE ${flags_${isa}} -ffp-contract=fast -fno-math-errno)
-    # Flattened and instrumented, one of these files takes minutes to compile.
-    target_compile_options(${target}_${isa} PRIVATE $<$<CONFIG:Sanitize>:-fno-inline>)
+    target_compile_options(${target}_${isa} PRIVATE "$<$<CONFIG:Sanitize>:${sanitize_${isa}}>")
     target_include_directories(${target}_${isa} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
     target_link_libraries(${target}_${isa} PRIVATE pixref::core xsimd TBB::tbb)
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_${isa}>)

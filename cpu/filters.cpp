@@ -33,7 +33,13 @@ Footprint footprint(const Resample& resample, int i, int texels) {
 
 std::vector<Footprint> axis(const Resample& resample, int texels, int pixels, bool flipped) {
   std::vector<Footprint> footprints(pixels);
+  // Large cells are averaged one axis at a time.
+  const bool left_alone = resample.filter == Filter::mean_inside && texels == pixels;
   for (int i = 0; i < pixels; ++i) {
+    if (left_alone) {
+      footprints[i] = {i, 1, 0};
+      continue;
+    }
     const Footprint f = footprint(resample, flipped ? pixels - 1 - i : i, texels);
     const auto last = static_cast<float>(f.count - 1);
     footprints[i] = flipped ? Footprint{texels - f.first - f.count, f.count, last - f.fraction} : f;

@@ -239,6 +239,13 @@ void plan_pixelate(Planner& planner, const Settings& s) {
     means.name = "means";
     means.kernel = "cell_mean";
     means.size = planner.reduced(s.integer("cell"));
+    // One pixel would loop over a whole large cell, and llvmpipe ends loops after 65,535 turns.
+    if (s.integer("cell") > 128) {
+      Pass rows = means;
+      rows.name = "row-means";
+      rows.size.height = planner.size().height;
+      means.inputs = {planner.add(std::move(rows))};
+    }
     pass.name = "expand";
     pass.kernel = "cell_expand";
     pass.inputs = {planner.input(), planner.add(std::move(means))};

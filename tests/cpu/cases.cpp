@@ -49,6 +49,7 @@ std::vector<std::string> effect_cases() {
       "pixelate cell=4 origin=bottom-left filter=linear anchor=corner",
       "pixelate cell=3 filter=linear alpha=keep",
       "pixelate cell=40 anchor=mean",
+      "pixelate cell=500 anchor=mean origin=bottom-left",
       "dof-blur-buffer focus=3 range=8 depth-scale=10",
       "dof-blur-buffer depth=hardware near=0.5 far=20",
       "dof-depth-check depth=reversed near=1 far=9 sigma=4",

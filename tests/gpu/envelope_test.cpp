@@ -48,6 +48,12 @@ TEST(Parity, EveryPassOfEveryCaseOnEveryDevice) {
   }
 }
 
+TEST(Parity, ACellWithMoreTexelsThanLlvmpipeWillLoopOver) {
+  Device device;
+  expect_parity(device, Chain("pixelate", {"anchor=mean", "cell=280", "origin=bottom-left"}),
+                noise({301, 290}, Format::rgba32f));
+}
+
 TEST(Parity, EveryFormatAsTargetAndBetweenPasses) {
   for (Device& device : Device::all()) {
     for (const Format format : kColorFormats) {
