@@ -51,8 +51,8 @@ TEST(Manual, TheReadmesCommandsDoWhatItShows) {
 
 TEST(Manual, EveryLinkLeadsToAFile) {
   std::vector<fs::path> pages = {PIXREF_SOURCE_DIR "/README.md"};
-  for (const fs::path page : fs::directory_iterator(PIXREF_SOURCE_DIR "/docs")) {
-    if (page.extension() == ".md") pages.push_back(page);
+  for (const auto& entry : fs::directory_iterator(PIXREF_SOURCE_DIR "/docs")) {
+    if (entry.path().extension() == ".md") pages.push_back(entry.path());
   }
   int links = 0;
   for (const fs::path& page : pages) {
