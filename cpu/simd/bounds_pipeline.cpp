@@ -154,9 +154,11 @@ class BoundsBuilder {
     const Source source = pass.inputs.back();
     const ResampleTable table(resample, size_of(source), pass.size);
     if (resample.is_mean()) {
-      return add_linear(
-          pass, sum_error(resample.side * resample.side), 0,
-          [&](const StageShape& shape) { return resample_stage(shape, table, Alpha::filter); });
+      const int terms =
+          table.columns[0].count * std::max(table.rows.front().count, table.rows.back().count);
+      return add_linear(pass, sum_error(terms), 0, [&](const StageShape& shape) {
+        return resample_stage(shape, table, Alpha::filter);
+      });
     }
     const Feed input =
         resample.filter == Resample::Filter::linear ? texels(source) : fetched(pass, source);

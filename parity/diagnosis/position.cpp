@@ -60,6 +60,7 @@ std::string shift_text(double dx, double dy) {
   std::vector<std::string> parts;
   if (dx != 0) parts.push_back(formatted("{:.5g} {}", std::abs(dx), dx > 0 ? "left" : "right"));
   if (dy != 0) parts.push_back(formatted("{:.5g} {}", std::abs(dy), dy > 0 ? "up" : "down"));
+  if (parts.empty()) return "the picture is shifted by a small fraction of a texel";
   return formatted("the picture is shifted by {}, in texels", join(parts, " and "));
 }
 

@@ -60,7 +60,7 @@ TEST(Manual, EveryLinkLeadsToAFile) {
     for (size_t at = text.find("]("); at != std::string::npos; at = text.find("](", at)) {
       at += 2;
       const std::string target = text.substr(at, text.find_first_of("#)", at) - at);
-      if (target.contains("://")) continue;
+      if (target.contains("://") || target.contains('&')) continue;  // Or a C++ lambda.
       ++links;
       EXPECT_TRUE(fs::exists(page.parent_path() / target)) << page << ": " << target;
     }
