@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "core/error.h"
 
@@ -65,8 +66,12 @@ constexpr std::array kProfiles = {kDesktop, kLax, kMobile};
 }  // namespace
 
 float Profile::uv_error_at(int texels) const {
-  // The measured 0.0008 texel at width 3839 is just under four units in the last place of uv.
-  return std::max(uv_error, 2 * kUlp * static_cast<float>(texels));
+  // Interpolation is off by up to 2^-22 of the side: 0.0008 texel at width 3839 on NVIDIA. Its
+  // sampler loses as much again, for even an exact coordinate misses centres at width 6001.
+  const float error = std::max(uv_error, 0x1p-21F * static_cast<float>(texels));
+  // From about 3300 texels that is enough to round a texel's centre to the next bilinear weight.
+  const float unit = std::ldexp(1.0F, -subtexel_bits);
+  return error < (1 - weight_rounding) * unit ? error : error + weight_rounding * unit;
 }
 
 std::span<const Profile> profiles() { return kProfiles; }

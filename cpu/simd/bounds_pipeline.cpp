@@ -94,11 +94,7 @@ class BoundsBuilder {
     // Draws beyond the plan's own passes each read once more.
     const auto reads =
         static_cast<float>(std::max<ptrdiff_t>(tolerance_.user_draws - std::ssize(to_make), 0) + 1);
-    const auto error = [&](float uv) {
-      const bool snaps_to_centre = uv < errors.weight_unit - errors.weight;
-      return reads * (snaps_to_centre ? uv : uv + errors.weight);
-    };
-    return add_kernel(shape, strayed_fetch({error(errors.uv[0]), error(errors.uv[1])}));
+    return add_kernel(shape, strayed_fetch({reads * errors.uv[0], reads * errors.uv[1]}));
   }
 
   Feed point_sample(StageShape shape, Source source, ResampleTable table, Alpha alpha) {

@@ -150,7 +150,9 @@ void LinkedPass::compile(Device& device, const std::string& file, Mode mode) {
   std::vector<StageCode> stages = {{GL_VERTEX_SHADER, pass.vertex},
                                    {GL_FRAGMENT_SHADER, vertices_only ? Code() : pass.fragment},
                                    {GL_COMPUTE_SHADER, pass.compute}};
-  if (vertices_only && pass.es) {  // It links no program without a fragment stage.
+  // GLSL ES links no program without a fragment stage. Without one, NVIDIA also keeps every
+  // varying, and so asks for uniforms that the positions do not need.
+  if (vertices_only) {
     stages[1].code.append(split(pass.vertex.text(), '\n')[0] + "\nvoid main() {}");
   }
   std::erase_if(stages, [](const StageCode& stage) { return stage.code.empty(); });

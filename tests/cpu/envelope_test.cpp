@@ -82,6 +82,15 @@ TEST(Envelope, AUsersFetchStraysOnlyTowardsItsNeighbours) {
   EXPECT_NEAR(envelope.hi.at(3, 4)[0], kStep / 16 + 0.001, 1e-5);
 }
 
+TEST(Envelope, OnAWidePictureAFetchMayTakeAWholeWeightFromItsNeighbour) {
+  for (const int width : {1920, 3839}) {
+    Inputs inputs = flat(0, {width, 1});
+    inputs.color.set(1001, 0, {1, 1, 1, 1});
+    const float hi = bounds("color-matrix", inputs, {.user_draws = 1}).hi.at(1000, 0)[0];
+    EXPECT_EQ(hi >= 1.0F / 256, width == 3839) << hi;
+  }
+}
+
 TEST(Envelope, AFetchFromTheBlackBorderMayStrayIntoThePicture) {
   const Envelope envelope =
       bounds("convolve kernel=1,0,0 width=3 edge=zero", flat(1), {.user_draws = 1});
