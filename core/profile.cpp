@@ -67,9 +67,10 @@ constexpr std::array kProfiles = {kDesktop, kLax, kMobile};
 
 float Profile::uv_error_at(int texels) const {
   // Interpolation is off by up to 2^-22 of the side: 0.0008 texel at width 3839 on NVIDIA. Its
-  // sampler loses as much again, for even an exact coordinate misses centres at width 6001.
-  const float error = std::max(uv_error, 0x1p-21F * static_cast<float>(texels));
-  // From about 3300 texels that is enough to round a texel's centre to the next bilinear weight.
+  // sampler loses up to 2^-21 more: from width 3190 it can give a neighbour a weight of 1/256,
+  // which takes an error of 0.002 texel.
+  const float error = std::max(uv_error, 3 * 0x1p-22F * static_cast<float>(texels));
+  // Past 2184 texels that is enough to round a texel's centre to the next bilinear weight.
   const float unit = std::ldexp(1.0F, -subtexel_bits);
   return error < (1 - weight_rounding) * unit ? error : error + weight_rounding * unit;
 }
