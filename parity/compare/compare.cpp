@@ -112,7 +112,8 @@ class Comparison {
       if (!place) continue;
       result.verdict = Verdict::inconclusive;
       result.message = formatted(
-          "no compiled variant includes the change at {}{}; switch it on with -D or --pass",
+          "no compiled variant includes the change at {}{}; switch it on with -D, --pass or "
+          "--entry",
           to_string(*place), side == 0 ? " of the old version" : "");
       break;
     }

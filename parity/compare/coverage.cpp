@@ -1,9 +1,11 @@
 // Whether a block is compiled is asked of the dialect's own reader: an #error is planted in the
-// block, and the shader is read again.
+// block, and the shader is read again. The HLSL readers leave out the functions that no entry point
+// reaches, so the same is asked of those, with a name that is not declared.
 
 #include "parity/compare/coverage.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <utility>
 
@@ -47,7 +49,50 @@ struct Block {
   fs::path file;
   size_t line;       ///< The first, from 0.
   std::string code;  ///< A hash of the conditions that lead to it, then its lines, without spaces.
+  std::optional<size_t> body;  ///< Of a function: the column after its opening brace.
 };
+
+std::string without_spaces(std::string code) {
+  std::erase_if(code, [](unsigned char c) { return std::isspace(c) != 0; });
+  return code;
+}
+
+bool is_hlsl(const fs::path& file) {
+  constexpr std::array kExtensions = {".shader", ".cginc", ".hlsl", ".hlsli", ".fx", ".fxh"};
+  return std::ranges::count(kExtensions, lowercase(file.extension().string())) > 0;
+}
+
+/// Whether what stands before a brace is a signature, and not a property or an initialiser.
+bool is_signature(std::string_view head) {
+  const size_t close = head.rfind(')');
+  return close != std::string_view::npos && !head.contains('"') &&
+         !head.substr(close).contains('=');
+}
+
+void add_functions(const fs::path& file, const std::vector<std::string>& lines,
+                   std::vector<Block>& blocks) {
+  std::string head;
+  int depth = 0;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (depth == 0 && trim(lines[i]).starts_with('#')) {
+      head.clear();
+      continue;
+    }
+    for (size_t column = 0; column < lines[i].size(); ++column) {
+      const char c = lines[i][column];
+      if (depth > 0) {
+        if (std::isspace(static_cast<unsigned char>(c)) == 0) blocks.back().code += c;
+        depth += c == '{' ? 1 : c == '}' ? -1 : 0;
+      } else if (c == '{' || c == '}' || c == ';') {
+        depth = c == '{' && is_signature(head) ? 1 : 0;
+        if (depth > 0) blocks.push_back({file, i, without_spaces(head), column + 1});
+        head.clear();
+      } else {
+        head += c;
+      }
+    }
+  }
+}
 
 class Scanner {
  public:
@@ -66,8 +111,7 @@ class Scanner {
     bool open = false;
     const std::vector<std::string> lines = code_lines(read_.open(file).text);
     for (size_t i = 0; i < lines.size(); ++i) {
-      std::string code = lines[i];
-      std::erase_if(code, [](unsigned char c) { return std::isspace(c) != 0; });
+      const std::string code = without_spaces(lines[i]);
       if (code.empty()) continue;
       if (code.starts_with("#include")) follow(lines[i], file);
       const auto chained = [&] {
@@ -89,6 +133,7 @@ class Scanner {
         open = true;
       }
     }
+    if (is_hlsl(file)) add_functions(file, lines, blocks);
   }
 
   void follow(std::string_view line, const fs::path& from) {
@@ -108,7 +153,8 @@ bool includes(const ShaderSource& variant, const Block& block) {
   planted.files = [&](const fs::path& path) -> std::optional<std::string> {
     if (path.lexically_normal() != block.file.lexically_normal()) return plain.bytes(path);
     std::vector<std::string> lines = code_lines(plain.open(path).text);
-    lines.at(block.line).insert(0, "#error reached\n");
+    lines.at(block.line)
+        .insert(block.body.value_or(0), block.body ? "pixref_reached();" : "#error reached\n");
     return join(lines, "\n");
   };
   try {

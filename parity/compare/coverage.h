@@ -15,8 +15,8 @@ struct Coverage {
   std::set<std::filesystem::path> files;
 };
 
-/// The first conditional block or ShaderLab program of `version` that differs from all those of
-/// `other`, in more than comments and layout, and that none of its variants includes.
+/// The first conditional block, ShaderLab program or HLSL function of `version` that differs from
+/// all those of `other`, in more than comments and layout, and that none of its variants includes.
 std::optional<gpu::dialects::Location> uncompiled_change(const Coverage& version,
                                                          const Coverage& other);
 

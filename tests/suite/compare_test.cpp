@@ -176,6 +176,20 @@ TEST_F(Compare, CoversUnityKeywordsAndPasses) {
   EXPECT_TRUE(is(inconclusive, files(before, unity_shader("c * 0.5", "c * 0.3"), ".shader")));
 }
 
+TEST_F(Compare, IsInconclusiveAboutAFunctionThatOnlyAnotherTechniqueReaches) {
+  const auto effect = [](const std::string& first, const std::string& second) {
+    const auto technique = [](const std::string& name, const std::string& gain) {
+      return "float4 " + name + "(float2 uv : TEXCOORD0) : COLOR0\n{\n  return tex2D(s, uv) * " +
+             gain + ";\n}\ntechnique T" + name + " { pass { PixelShader = compile ps_2_0 " + name +
+             "(); } }\n";
+    };
+    return "sampler s : register(s0);\n" + technique("one", first) + technique("two", second);
+  };
+  const std::string before = effect("0.5", "0.25");
+  EXPECT_TRUE(is(pass, files(before, effect("(1.0 / 2)", "0.25"), ".fx")));
+  EXPECT_TRUE(is(inconclusive, files(before, effect("0.5", "0.3"), ".fx"), "new.fx:8"));
+}
+
 TEST(Combine, HasEachValueAloneWhenThereAreTooManyForAll) {
   const std::vector<parity::Axis> axes(70, {"", {"off", "on"}});
   const parity::Combinations some = combine(axes, 80);
