@@ -11,3 +11,7 @@ pixref_embed(pixref_gpu pixref::gpu::dialects::hlsl::compiler_files
 pixref_embed(pixref_gpu pixref::gpu::dialects::hlsl::unity_include_files
              ${CMAKE_CURRENT_LIST_DIR}/unity/include *.hlsl)
 pixref_embed(pixref_gpu pixref::gpu::dialects::hlsl::vertex_files ${CMAKE_CURRENT_LIST_DIR} *.vert)
+
+# Debian's glslang has no run-time type information, which this one sanitizer check needs.
+set_source_files_properties(dialects/hlsl/compiler/spirv.cpp PROPERTIES
+                            COMPILE_OPTIONS $<$<CONFIG:Sanitize>:-fno-sanitize=vptr>)
