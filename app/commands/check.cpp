@@ -10,8 +10,6 @@
 namespace pixref::app {
 namespace {
 
-using parity::Verdict;
-
 constexpr Option kShaders{"SHADER", "",
                           "Shader files, as passes in order; none for the built-in ones", true};
 constexpr Option kAgainst{"--against", "EFFECT",
