@@ -77,6 +77,7 @@ TEST(Coverage, FollowsTheRuleUpToTheLargestImage) {
 template <class Place>
 Soup sheet(int side, const Place& place) {
   std::vector<glm::vec4> points;
+  points.reserve((side + 1) * (side + 1));
   for (int i = 0; i < (side + 1) * (side + 1); ++i) {
     points.push_back(place(i % (side + 1), i / (side + 1)));
   }

@@ -100,7 +100,7 @@ TEST_F(SuiteCommands, InitNeverOverwritesAndItsSuiteRunsFromAnyFolder) {
   EXPECT_TRUE(gives(0, "1 pass", {"test"}, "fx"));
 }
 
-const std::string kSweep =
+constexpr const char* kSweep =
     "version = 1\n[[case]]\nname = 'a'\nshader = 'a.frag'\nagainst = 'invert'\nsize = '9x7'\n"
     "uniforms.k = '{k}'\nsweep.k = [1, 10, 2, 3, 4]\n";
 

@@ -32,9 +32,9 @@ class Compare : public testing::Test {
   parity::CheckOptions options;
 };
 
-const std::string kBlur =
+constexpr const char* kBlur =
     ".0625*tap(-2,0) + .25*tap(-1,0) + .375*c + .25*tap(1,0) + .0625*tap(2,0)";
-const std::string kPairedBlur = ".3125*tap(-1.2,0) + .375*c + .3125*tap(1.2,0)";
+constexpr const char* kPairedBlur = ".3125*tap(-1.2,0) + .375*c + .3125*tap(1.2,0)";
 
 TEST_F(Compare, PassesPairedTapsEitherWayInEveryFormat) {
   for (const Format format : kColorFormats) {
@@ -71,7 +71,7 @@ TEST_F(Compare, PassesFetchingByCoordinateOnAWidePicture) {
 }
 
 TEST_F(Compare, FailsASmallGainAndNamesIt) {
-  for (const std::string& before : {std::string("c"), kBlur, kPairedBlur}) {
+  for (const std::string& before : std::vector<std::string>{"c", kBlur, kPairedBlur}) {
     EXPECT_TRUE(
         is(mismatch, colors(before, "(" + before + ") * vec4(vec3(0.998), 1)"), "gain of 0.998"));
   }
@@ -86,9 +86,9 @@ TEST_F(Compare, FailsASmallGainUnderHashedGrain) {
 }
 
 TEST_F(Compare, FailsAnAddedClampUnlessTheTargetClampsAnyway) {
-  EXPECT_TRUE(is(mismatch, colors(kBlur, "clamp(" + kBlur + ", 0, 1)"), "clamped"));
+  EXPECT_TRUE(is(mismatch, colors(kBlur, std::string("clamp(") + kBlur + ", 0, 1)"), "clamped"));
   options.format = Format::rgba8;
-  EXPECT_TRUE(is(pass, colors(kBlur, "clamp(" + kBlur + ", 0, 1)")));
+  EXPECT_TRUE(is(pass, colors(kBlur, std::string("clamp(") + kBlur + ", 0, 1)")));
 }
 
 TEST_F(Compare, NamesCauses) {

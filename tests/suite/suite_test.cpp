@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 using enum parity::Verdict;
 using parity::Case;
 
-const std::string kCase = "version = 1\n[[case]]\nshader = 'a.frag'\nbaseline = true\n";
+constexpr const char* kCase = "version = 1\n[[case]]\nshader = 'a.frag'\nbaseline = true\n";
 
 class SuiteFile : public testing::Test {
  protected:
@@ -64,8 +64,8 @@ TEST_F(SuiteFile, RefusesWhatIsWrongWithItsLine) {
       {"name = ", ":5: "},
   };
   for (const auto& [line, words] : faults)
-    EXPECT_TRUE(says(complaint(kCase + line), words)) << line;
-  EXPECT_TRUE(says(complaint(kCase.substr(12)), "starts with 'version = 1'"));
+    EXPECT_TRUE(says(complaint(std::string(kCase) + line), words)) << line;
+  EXPECT_TRUE(says(complaint(std::string(kCase).substr(12)), "starts with 'version = 1'"));
   EXPECT_TRUE(says(complaint("version = 2\nnovelty = 1"), ":1: this pixref reads suites up to"));
   EXPECT_TRUE(says(complaint("version = 1"), "has no [[case]]"));
 }
@@ -112,8 +112,9 @@ TEST_F(SuiteFile, KeepsEveryBaselineInItsFolder) {
   for (const std::string& name :
        std::vector<std::string>{"../../x", "/etc/x", "a/../../..", "..", "a//b/", R"(..\x)", "C:x",
                                 ".git/config", std::string(999, '/')}) {
-    const fs::path file =
-        std::get<parity::BaselinePlace>(read(kCase + "name = '" + name + "'").at(0).reference).file;
+    const fs::path file = std::get<parity::BaselinePlace>(
+                              read(formatted("{}name = '{}'", kCase, name)).at(0).reference)
+                              .file;
     EXPECT_EQ(file, file.lexically_normal());
     const std::string inside = file.lexically_relative(folder / "baselines");
     EXPECT_FALSE(("/" + inside).contains("/.")) << inside;
@@ -125,7 +126,8 @@ class Suite : public SuiteFile {
  protected:
   parity::Result run(const std::string& color, bool update = false, const std::string& more = "") {
     folder.write("a.frag", shader_with(color));
-    return parity::SuiteRunner(device, {.update = update}).run(read(kCase + more).at(0));
+    return parity::SuiteRunner(device, {.update = update})
+        .run(read(std::string(kCase) + more).at(0));
   }
   void expect_all_to_pass(const std::vector<Case>& cases, bool update) {
     parity::SuiteRunner runner(device, {.update = update});
