@@ -32,7 +32,6 @@ PIXREF_DECLARE_FOR_EACH_ISA(Pipeline bounds_pipeline(const Task& task, const Tol
                                                      Envelope& target))
 namespace scalar {
 Pipeline fast_pipeline(const Task& task, Image& target);
-Pipeline conversion_pipeline(const Image& image, Image& target);
 }  // namespace scalar
 
 }  // namespace pixref::cpu

@@ -4,6 +4,7 @@
 
 #include "core/formatted.h"
 #include "core/text.h"
+#include "cpu/pipeline.h"
 #include "cpu/render.h"
 #include "parity/diagnosis/inquiry.h"
 
@@ -97,17 +98,10 @@ Numbers best_shift(const Inquiry& inquiry, Hypothesis (*make)(const Numbers&),
 /// The effect with another edge mode: on a padded input, cropped again.
 Hypothesis with_edge(Edge edge, std::string_view name) {
   constexpr int kPadding = 32;
-  const auto wrap = [edge](int i, int size) {
-    const int period = edge == Edge::mirror ? 2 * size : size;
-    const int folded = edge == Edge::clamp ? i : (i % period + period) % period;
-    return edge == Edge::mirror && folded >= size ? period - 1 - folded : folded;
-  };
   const Recipe pad = [=](const Image& source, const Exhibit&, int padded_x, int padded_y) {
-    const int x = padded_x - kPadding;
-    const int y = padded_y - kPadding;
-    const bool beyond = std::min(x, y) < 0 || x >= source.width() || y >= source.height();
-    if (edge == Edge::zero && beyond) return Rgba{};
-    return texel(source, wrap(x, source.width()), wrap(y, source.height()));
+    const int x = cpu::wrapped(padded_x - kPadding, source.width(), edge);
+    const int y = cpu::wrapped(padded_y - kPadding, source.height(), edge);
+    return std::min(x, y) < 0 ? Rgba{} : texel(source, x, y);
   };
   const auto larger = [](Size size) {
     return Size{size.width + 2 * kPadding, size.height + 2 * kPadding};
